@@ -1,0 +1,85 @@
+"""Whole replicates through `simlib.run`, beside the scikit-learn loop that a user would write.
+
+    python benchmarks/replicates.py [LEARNER ...]
+
+A replicate draws a dataset, runs K = 2, 5, 10, 20 and n, scores each, and finds the truth. Both
+sides run on one thread, in turns, and each keeps its best round.
+"""
+
+import sys
+import time
+
+import numpy as np
+from scipy.special import expit
+from sklearn.base import clone
+from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
+from sklearn.linear_model import LinearRegression, LogisticRegression, Ridge
+from sklearn.model_selection import KFold, LeaveOneOut, cross_val_predict
+from sklearn.neighbors import KNeighborsClassifier, KNeighborsRegressor
+from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
+from threadpoolctl import threadpool_limits
+
+import simlib
+
+SHAPES = [(40, 5), (200, 10), (1000, 20)]
+FOLDS = [2, 5, 10, 20]
+TEST_ROWS, ROUNDS, SECONDS = 10_000, 2, 0.7
+CASES = [
+    ("ols", "linear", LinearRegression()),
+    ("ridge", "linear", Ridge()),
+    ("lda", "logistic", LinearDiscriminantAnalysis()),
+    ("logistic", "logistic", LogisticRegression()),
+    ("knn", "linear", KNeighborsRegressor()),
+    ("knn", "logistic", KNeighborsClassifier()),
+    ("tree", "linear", DecisionTreeRegressor(min_samples_leaf=5)),
+    ("tree", "logistic", DecisionTreeClassifier(min_samples_leaf=5)),
+]
+
+
+def their_replicates(count, estimator, data, n, p):
+    rng = np.random.default_rng(0)
+
+    def draw(rows):
+        X = rng.normal(size=(rows, p))
+        signal = X.sum(axis=1) / np.sqrt(p)
+        if data == "linear":
+            return X, signal + rng.normal(size=rows)
+        return X, (rng.random(rows) < expit(signal)).astype(int)
+
+    for _ in range(count):
+        X, y = draw(n)
+        for splitter in [*(KFold(k, shuffle=True) for k in FOLDS), LeaveOneOut()]:
+            np.mean((y - cross_val_predict(estimator, X, y, cv=splitter)) ** 2)
+        X_test, y_test = draw(TEST_ROWS)
+        np.mean((y_test - clone(estimator).fit(X, y).predict(X_test)) ** 2)
+
+
+def our_replicates(count, learner, data, n, p):
+    scenario = {"n": n, "data": {"kind": data, "features": p}, "learners": learner}
+    simlib.run(scenario | {"schemes": [{"kind": "kfold", "folds": FOLDS}, "loo"]}, count)
+
+
+def seconds_each(work, count, *arguments):
+    start = time.perf_counter()
+    work(count, *arguments)
+    return (time.perf_counter() - start) / count
+
+
+def main(wanted):
+    print("| learner | data | n, p | scikit-learn, ms | simlib, ms | ratio |")
+    print("|---|---|---|--:|--:|--:|")
+    for learner, data, estimator in CASES:
+        for n, p in SHAPES if not wanted or learner in wanted else []:
+            our_replicates(2, learner, data, n, p)  # loads or compiles the kernels
+            count = max(20, int(SECONDS / seconds_each(our_replicates, 20, learner, data, n, p)))
+            ours = theirs = np.inf
+            for _ in range(ROUNDS):
+                ours = min(ours, seconds_each(our_replicates, count, learner, data, n, p))
+                theirs = min(theirs, seconds_each(their_replicates, 1, estimator, data, n, p))
+            times = f"{1e3 * theirs:,.0f} | {1e3 * ours:.3g} | {theirs / ours:,.0f}x"
+            print(f"| {learner} | {data} | {n}, {p} | {times} |", flush=True)
+
+
+if __name__ == "__main__":
+    with threadpool_limits(1):
+        main(sys.argv[1:])

@@ -1,0 +1,30 @@
+"""How far can you trust a cross-validation estimate? See `run` and `estimate`."""
+
+from importlib import import_module
+from typing import Any
+
+# Imported on first use, so that `simlib --help` does not wait for NumPy and Numba.
+_HOMES = {
+    "run": "simlib.study",
+    "estimate": "simlib.one_dataset",
+    "load": "simlib.result",
+    "Result": "simlib.result",
+    "InputError": "simlib.errors",
+    "Population": "simlib.populations.base",
+    "Learner": "simlib.learners.base",
+    "Scheme": "simlib.schemes.base",
+    "Metric": "simlib.metrics.base",
+    "Dataset": "simlib.core.datasets",
+    "Predictions": "simlib.core.predictions",
+}
+__all__ = list(_HOMES)
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'simlib' has no attribute '{name}'")
+    return getattr(import_module(_HOMES[name]), name)
+
+
+def __dir__() -> list[str]:
+    return __all__

@@ -1,0 +1,3 @@
+from simlib.cli import app
+
+app(prog_name="simlib")

@@ -1,0 +1,1 @@
+"""The value types that populations, schemes, learners and metrics share."""

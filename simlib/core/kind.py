@@ -1,0 +1,65 @@
+"""A kind is declared once: its settings, checks, label and documentation come from its class."""
+
+from typing import Any, ClassVar, Literal
+
+from pydantic import BaseModel, ConfigDict
+
+Task = Literal["regression", "classification"]
+BOTH_TASKS: tuple[Task, ...] = ("regression", "classification")
+
+
+class Kind(BaseModel):
+    """Subclasses set `kind` and declare each setting as an annotated field."""
+
+    model_config = ConfigDict(
+        extra="forbid",
+        frozen=True,
+        allow_inf_nan=False,
+        defer_build=True,
+        use_attribute_docstrings=True,
+        arbitrary_types_allowed=True,
+    )
+
+    kind: ClassVar[str]
+
+    @classmethod
+    def inner_sweeps(cls, settings: dict[str, Any]) -> list[tuple[str, str]]:
+        """The (setting, key) pairs at which a list inside a mapping is a sweep."""
+        return []
+
+    def identity(self) -> dict[str, Any]:
+        """What seeds and digests are made from. Spelling out a default does not change it."""
+        return {"kind": self.kind, **self.model_dump(exclude_defaults=True)}
+
+    def label(self) -> str:
+        """The kind with the settings that were given, such as `kfold(folds=5)`."""
+        return self.kind + bracket(self.model_dump(exclude_unset=True))
+
+    def describe(self) -> str:
+        """How the report names this entry when it has no label of its own."""
+        return self.label()
+
+    def outside_code(self) -> list[str]:
+        """Versions or digests of code outside simlib that the results depend on."""
+        return []
+
+
+def bracket(settings: dict[str, Any]) -> str:
+    shown = ", ".join(f"{name}={show(value)}" for name, value in settings.items())
+    return f"({shown})" if shown else ""
+
+
+def show(value: Any) -> str:
+    """A setting's value, as one would type it in a scenario file."""
+    match value:
+        case None:
+            return "null"
+        case bool():
+            return str(value).lower()
+        case float():
+            return f"{value:.12g}"
+        case list() | tuple():
+            return f"[{', '.join(map(show, value))}]"
+        case dict():
+            return "{" + ", ".join(f"{key}: {show(item)}" for key, item in value.items()) + "}"
+    return str(value)

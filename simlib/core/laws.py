@@ -1,0 +1,72 @@
+"""What a population knows about y given x. Arrays are datasets x points."""
+
+import math
+from dataclasses import dataclass
+from typing import Any, Protocol
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.special import betaln, erf, stdtr
+
+from simlib.core.arrays import Floats
+
+
+class Source(Protocol):
+    """Fresh independent coordinates, as datasets x points x columns: random or quasi-random."""
+
+    def normal(self, columns: int) -> Floats: ...
+
+    def uniform(self, columns: int) -> Floats: ...
+
+
+@dataclass(frozen=True)
+class Observed:
+    """Only a draw of y is known."""
+
+    y: NDArray[Any]
+
+    def draw(self, source: Source | None) -> NDArray[Any]:
+        return self.y
+
+
+@dataclass(frozen=True)
+class ClassLaw:
+    probability: Floats  # datasets x points x classes
+
+    def draw(self, source: Source) -> NDArray[Any]:
+        return (source.uniform(1) > self.probability[..., :-1].cumsum(axis=-1)).sum(axis=-1)
+
+
+@dataclass(frozen=True)
+class NoiseLaw:
+    """y is `mean` plus normal or Student's t noise whose standard deviation is `sd`."""
+
+    mean: Floats
+    sd: Floats | float
+    df: float | None = None
+
+    def draw(self, source: Source) -> NDArray[Any]:
+        if self.df is None:
+            return self.mean + self.sd * source.normal(1)[..., 0]
+        # Bailey (1994), the polar method for t, scaled to unit variance.
+        u = source.uniform(2)
+        radius = np.sqrt((self.df - 2) * ((1 - u[..., 0]) ** (-2 / self.df) - 1))
+        return self.mean + self.sd * radius * np.cos(2 * np.pi * u[..., 1])
+
+    def squared_error(self, prediction: Floats | float) -> Floats:
+        return (self.mean - prediction) ** 2 + self.sd**2
+
+    def absolute_error(self, prediction: Floats | float) -> Floats:
+        gap = np.abs(self.mean - prediction)
+        sd = np.maximum(self.sd, 1e-100)  # without noise the formulas then give the gap itself
+        if self.df is None:
+            z = gap / sd
+            return gap * erf(z / math.sqrt(2)) + sd * math.sqrt(2 / math.pi) * np.exp(-z * z / 2)
+        df = self.df
+        scale = sd * math.sqrt((df - 2) / df)
+        z = gap / scale
+        tail = np.exp((1 - df) / 2 * np.log1p(z * z / df) - betaln(0.5, df / 2))
+        return gap * (2 * stdtr(df, z) - 1) + 2 * scale * math.sqrt(df) / (df - 1) * tail
+
+
+Law = Observed | ClassLaw | NoiseLaw

@@ -1,0 +1,61 @@
+"""What learners return."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.special import expit
+
+from simlib.core.arrays import Floats
+
+TIE = 1e-9  # probabilities this close to the largest are tied, and the lowest class wins
+LEAST_PROBABILITY = 1e-15  # where log loss is clipped, in estimate and truth alike
+
+
+@dataclass(frozen=True)
+class Predictions:
+    value: NDArray[Any]  # for each row, a number or a class code
+    probability: Floats | None = None  # rows x classes
+
+    @classmethod
+    def of_probabilities(cls, probability: Floats) -> Self:
+        if probability.shape[1] == 2:
+            second_wins = probability[:, 1] > probability[:, 0] + TIE
+            return cls(second_wins.astype(np.int64), probability)
+        tied = probability >= probability.max(axis=1, keepdims=True) - TIE
+        return cls(tied.argmax(axis=1), probability)
+
+    @classmethod
+    def of_logits(cls, logit: Floats) -> Self:
+        return cls.of_probabilities(np.stack([expit(-logit), expit(logit)], axis=1))
+
+    @classmethod
+    def of_columns(cls, columns: Floats) -> Self:
+        """From a kernel's output: one column of numbers, or a column for each class."""
+        return cls(columns[:, 0]) if columns.shape[1] == 1 else cls.of_probabilities(columns)
+
+    @classmethod
+    def join(cls, parts: Sequence[Self]) -> Self:
+        probabilities = [part.probability for part in parts if part.probability is not None]
+        return cls(
+            np.concatenate([part.value for part in parts]),
+            np.concatenate(probabilities) if len(probabilities) == len(parts) else None,
+        )
+
+    def put(self, rows: slice, part: Self) -> None:
+        self.value[rows] = part.value
+        if self.probability is not None:
+            self.probability[rows] = part.probability
+
+
+@dataclass(frozen=True)
+class LinearForm:
+    """For each dataset, the prediction (or with two classes, the logit) as intercept + x.slopes."""
+
+    intercept: Floats
+    slopes: Floats  # datasets x features
+
+    def __call__(self, which: slice, X: Floats) -> Floats:
+        return (X @ self.slopes[which, :, None])[..., 0] + self.intercept[which, None]

@@ -1,0 +1,27 @@
+"""The errors that users are meant to read."""
+
+from collections.abc import Iterable
+from difflib import get_close_matches
+
+
+class InputError(ValueError):
+    """Bad input. Commands print the message without a traceback."""
+
+
+class FitError(Exception):
+    """A replicate cannot be computed. The message is recorded as its reason."""
+
+
+def describe(error: BaseException) -> str:
+    """An exception as one line for a table."""
+    text = " ".join(str(error).split())[:300]
+    return text if isinstance(error, FitError | InputError) else f"{type(error).__name__}: {text}"
+
+
+def suggest(name: object, valid: Iterable[str]) -> str:
+    """The nearest valid name, or all of them if none is near."""
+    names = sorted(valid)
+    near = get_close_matches(str(name).lower(), names, n=1, cutoff=0.5)
+    if near:
+        return f"Did you mean '{near[0]}'?"
+    return f"Choose from: {', '.join(names)}." if names else "There is none to choose from."

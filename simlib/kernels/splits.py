@@ -1,0 +1,21 @@
+"""Reading `Splits` in compiled code."""
+
+from simlib.core.arrays import Ints
+from simlib.core.splits import Splits
+from simlib.kernels.compile import leaf
+
+
+@leaf
+def set_weights(weights: Ints, splits: Splits, split: int) -> int:
+    """Turn all-ones into a split's training weights. Returns their sum."""
+    total = len(weights)
+    for k in range(splits.change_start[split], splits.change_start[split + 1]):
+        weights[splits.change_rows[k]] = splits.change_weights[k]
+        total += splits.change_weights[k] - 1
+    return total
+
+
+@leaf
+def reset_weights(weights: Ints, splits: Splits, split: int) -> None:
+    for k in range(splits.change_start[split], splits.change_start[split + 1]):
+        weights[splits.change_rows[k]] = 1

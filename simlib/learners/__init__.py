@@ -1,0 +1,1 @@
+"""Learners predict the held-out rows of many splits at once. One file a kind."""

@@ -1,0 +1,51 @@
+"""Careful linear algebra for refits, and the limit on trusting a downdate."""
+
+import numpy as np
+
+from simlib.core.arrays import Floats
+
+RANK_CUTOFF = 1e-10  # on singular values, once columns have unit length
+
+
+def centre_of(X: Floats) -> Floats:
+    """Means over rows. A constant column gives exactly its value, and so centres to zero."""
+    origin = X[..., :1, :]
+    return origin + (X - origin).mean(axis=-2, keepdims=True)
+
+
+def column_lengths(X: Floats) -> Floats:
+    """Euclidean lengths, with 1 for a column of zeros."""
+    lengths = np.linalg.norm(X, axis=-2, keepdims=True)
+    return np.where(lengths > 0, lengths, 1.0)
+
+
+def scaled_svd(X: Floats) -> tuple[Floats, Floats, Floats, Floats]:
+    """U, s, V' of X with unit columns, cut to the rank, and the column lengths."""
+    lengths = column_lengths(X)[0]
+    U, s, Vt = np.linalg.svd(X / lengths, full_matrices=False)
+    kept = s > RANK_CUTOFF * s[0]
+    return U[:, kept], s[kept], Vt[kept], lengths
+
+
+def minimum_norm(X: Floats, y: Floats) -> Floats:
+    """The shortest least-squares solution. The rank does not depend on the columns' units."""
+    U, s, Vt, lengths = scaled_svd(X)
+    target = U.T @ y / s
+    if len(s) in (0, X.shape[1]):
+        return Vt.T @ target / lengths
+    # Units more than 1e6 apart are treated as 1e6 apart: beyond that rounding picks the answer.
+    used = X.any(axis=0)
+    units = np.maximum(lengths / lengths[used].max(), 1e-6) * used
+    Q, R = np.linalg.qr(units[:, None] * Vt.T)
+    return units * (Q @ np.linalg.solve(R.T, target)) / lengths
+
+
+def row_space(X: Floats) -> tuple[Floats, Floats]:
+    """Coordinates and orthonormal axes for wide X. A ridge penalty cannot see the rotation."""
+    axes, triangle = np.linalg.qr(X.swapaxes(-1, -2))
+    return np.ascontiguousarray(triangle.swapaxes(-1, -2)), axes
+
+
+def least_pivot(conditioning: Floats) -> Floats:
+    """A downdate magnifies rounding by 1 / (pivot x conditioning). Below this pivot, refit."""
+    return np.maximum(1e-5, 1e-6 / np.maximum(conditioning, 1e-12))

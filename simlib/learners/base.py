@@ -1,0 +1,168 @@
+"""The learner contract, and the refit loop that every shortcut must equal."""
+
+import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from typing import Any, ClassVar, NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from simlib.core.arrays import Flags, Floats, Ints, owners
+from simlib.core.datasets import Dataset, Datasets, Shape
+from simlib.core.kind import BOTH_TASKS, Kind, Task
+from simlib.core.predictions import LinearForm, Predictions
+from simlib.core.splits import Splits
+from simlib.errors import FitError
+
+
+class Learner(Kind):
+    """Needs only `fit` and `predict`. Overriding `share` adds a fast path."""
+
+    tasks: ClassVar[tuple[Task, ...]] = BOTH_TASKS
+
+    def fit(self, train: Dataset) -> Any:
+        """Return a model. With classes, there are at least two and each occurs in `train.y`."""
+        raise NotImplementedError
+
+    def predict(self, model: Any, X: Floats) -> ArrayLike:
+        """A number for each row; with classes, rows x classes probabilities or a class each."""
+        raise NotImplementedError
+
+    def predictions(self, model: Any, X: Floats, classes: int, probabilities: bool) -> Predictions:
+        """`predict`, checked. `probabilities` says whether any metric will ask for them."""
+        return checked(self.predict(model, X), len(X), classes)
+
+    def share(self, data: Datasets, probabilities: bool = True) -> "Fits":
+        """Do the work that all splits of these datasets have in common."""
+        return Fits(self, data, probabilities)
+
+    def has_fast_path(self) -> bool:
+        return type(self).share is not Learner.share
+
+    def supports(self, task: Task) -> bool:
+        return task in self.tasks
+
+    def gives_probabilities(self) -> bool:
+        return True
+
+    def refusal(self, shape: Shape) -> str | None:
+        """Why this learner cannot run on datasets of this shape, if it cannot."""
+        return None
+
+    def width(self, shape: Shape) -> int:
+        """About how many numbers the shared work keeps for each row."""
+        return shape.features
+
+    def seconds(self, shape: Shape, fits: int) -> float:
+        """A rough time for one replicate with this many fits. It only sizes jobs."""
+        return (fits + 10) * (1e-3 + 1e-7 * shape.n * shape.features)
+
+
+class FitWarning(UserWarning):
+    """Something about a fit that the results should count."""
+
+
+class Refit(NamedTuple):
+    model: Any  # None where the training rows have a single class
+    present: Ints  # the classes among them
+
+
+class Fits:
+    """A learner's fits to a batch of datasets. This base class refits for every split."""
+
+    def __init__(self, learner: Learner, data: Datasets, probabilities: bool = True) -> None:
+        self.learner, self.data, self.probabilities = learner, data, probabilities
+        self.warnings: dict[int, str] = {}  # by dataset; the caller clears it
+        self._full: dict[int, Refit] = {}
+
+    def shortcut(self, splits: Splits) -> tuple[Predictions, Flags] | None:
+        """Predictions for all test rows, and the splits to refit because they may be wrong."""
+        return None
+
+    def held_out(self, splits: Splits) -> Predictions:
+        dataset = owners(splits.first)
+        quick = self.shortcut(splits)
+        if quick is None:
+            return Predictions.join([self._split(splits, s, b) for s, b in enumerate(dataset)])
+        predictions, refit = quick
+        for s in np.flatnonzero(refit).tolist():
+            rows = slice(splits.test_start[s], splits.test_start[s + 1])
+            predictions.put(rows, self._split(splits, s, dataset[s]))
+        return predictions
+
+    def predict(self, which: slice, X: Floats) -> Predictions:
+        """The full fits of `which` datasets at X (datasets x points x features), end to end."""
+        indices = range(len(self.data))[which]
+        return Predictions.join(
+            [self._apply(b, self.full_fit(b), points) for b, points in zip(indices, X, strict=True)]
+        )
+
+    def linear(self) -> LinearForm | None:
+        """The full fits' coefficients, if they are linear. This allows an exact truth."""
+        return None
+
+    def jumps(self) -> Floats | None:
+        """With one feature: datasets x points, between which the full fit is smooth, if known."""
+        return None
+
+    def full_fit(self, index: int) -> Refit:
+        if index not in self._full:
+            self._full[index] = self._fit(index, np.arange(self.data.n))
+        return self._full[index]
+
+    def _split(self, splits: Splits, split: int, index: int) -> Predictions:
+        refit = self._fit(index, splits.train(split, self.data.n))
+        return self._apply(index, refit, self.data.X[index, splits.test(split)])
+
+    def _fit(self, index: int, rows: Ints) -> Refit:
+        train, present = self.data[index].take(rows), np.zeros(0, np.int64)
+        if train.classes:
+            present, codes = np.unique(train.y, return_inverse=True)
+            if len(present) == 1:
+                return Refit(None, present)
+            train = replace(train, y=codes, classes=len(present))
+        with self._noting_warnings(index):
+            return Refit(self.learner.fit(train), present)
+
+    def _apply(self, index: int, refit: Refit, X: Floats) -> Predictions:
+        model, present = refit
+        if len(present) == 1:
+            seen = Predictions(np.zeros(len(X), np.int64), np.ones((len(X), 1)))
+        else:
+            with self._noting_warnings(index):
+                seen = self.learner.predictions(model, X, len(present), self.probabilities)
+        if len(present) == self.data.classes:
+            return seen
+        if seen.probability is None:
+            return Predictions(present[seen.value])
+        probability = np.zeros((len(X), self.data.classes))
+        probability[:, present] = seen.probability
+        return Predictions(present[seen.value], probability)
+
+    @contextmanager
+    def _noting_warnings(self, index: int) -> Iterator[None]:
+        with warnings.catch_warnings(record=True, action="always") as caught:
+            yield
+        for warning in caught[:1]:
+            text = str(warning.message).strip().partition("\n")[0][:200]
+            ours = warning.category is FitWarning
+            self.warnings[int(index)] = text if ours else f"{warning.category.__name__}: {text}"
+
+
+def checked(answer: ArrayLike, rows: int, classes: int) -> Predictions:
+    values = np.array(answer, dtype=float)
+    if not np.isfinite(values).all():
+        raise FitError("the learner predicted NaN or infinity")
+    if classes and values.shape == (rows, classes):
+        if values.min() < -1e-6 or np.abs(values.sum(axis=1) - 1).max() > 1e-4:
+            raise FitError("the learner's class probabilities are negative or do not sum to 1")
+        return Predictions.of_probabilities(values)
+    if values.shape not in [(rows,), (rows, 1)]:
+        raise FitError(f"the learner returned an array of shape {values.shape} for {rows} rows")
+    if not classes:
+        return Predictions(values.ravel())
+    if not np.isin(values, np.arange(classes)).all():
+        raise FitError("the learner must return class codes, or a probability for each class")
+    return Predictions(values.ravel().astype(np.int64))

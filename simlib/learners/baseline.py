@@ -1,0 +1,53 @@
+"""The learner that ignores the features."""
+
+import numpy as np
+
+from simlib.core.arrays import Flags, Floats, owners
+from simlib.core.datasets import Dataset, Datasets, Shape
+from simlib.core.predictions import LinearForm, Predictions
+from simlib.core.splits import Splits
+from simlib.learners.base import Fits, Learner
+from simlib.learners.softmax import SoftmaxFits
+
+
+class Baseline(Learner):
+    """Predicts the training rows' mean, or their class shares."""
+
+    kind = "baseline"
+
+    def fit(self, train: Dataset) -> Floats:
+        return Datasets.of(train).targets()[0].mean(axis=0)
+
+    def predict(self, model: Floats, X: Floats) -> Floats:
+        return np.tile(model, (len(X), 1))
+
+    def share(self, data: Datasets, probabilities: bool = True) -> Fits:
+        return (_ShareFits if data.classes else _MeanFits)(self, data)
+
+    def seconds(self, shape: Shape, fits: int) -> float:
+        return 2e-5 + 2e-7 * shape.n * shape.features + 1e-7 * fits
+
+
+class _MeanFits(Fits):
+    def shortcut(self, splits: Splits) -> tuple[Predictions, Flags]:
+        targets, n = self.data.targets(), self.data.n
+        dataset, split = owners(splits.first), owners(splits.change_start)
+        changes = targets[dataset[split], splits.change_rows].T * (splits.change_weights - 1)
+        moved = np.stack([np.bincount(split, column, splits.total) for column in changes], axis=1)
+        means = (targets.sum(axis=1)[dataset] + moved) / splits.train_sizes(n)[:, None]
+        columns = np.repeat(means, np.diff(splits.test_start), axis=0)
+        return Predictions.of_columns(columns), np.zeros(splits.total, bool)
+
+    def predict(self, which: slice, X: Floats) -> Predictions:
+        return Predictions(np.repeat(self.data.y[which].mean(axis=1), X.shape[1]))
+
+    def linear(self) -> LinearForm | None:
+        return LinearForm(self.data.y.mean(axis=1), np.zeros_like(self.data.X[:, 0]))
+
+
+class _ShareFits(SoftmaxFits, _MeanFits):
+    def quick_discriminants(self) -> tuple[Floats, Flags]:
+        table = np.zeros((len(self.data), self.data.classes, 1 + self.data.shape.features))
+        with np.errstate(divide="ignore"):
+            table[..., 0] = np.log(self.data.targets().mean(axis=1))
+        return table, np.zeros(len(self.data), bool)

@@ -1,0 +1,86 @@
+"""Nearest neighbours."""
+
+from functools import cached_property
+
+import numpy as np
+from pydantic import Field
+
+from simlib.core.arrays import Flags, Floats, Ints
+from simlib.core.datasets import Dataset, Datasets, Shape
+from simlib.core.predictions import Predictions
+from simlib.core.splits import Splits
+from simlib.errors import FitError
+from simlib.kernels import neighbours
+from simlib.learners.base import Fits, Learner
+
+
+class Knn(Learner):
+    """The mean, or the class shares, of the nearest training rows by Euclidean distance."""
+
+    kind = "knn"
+
+    neighbors: int = Field(5, ge=1)
+    """How many rows vote. At equal distances the earlier row is nearer."""
+
+    def describe(self) -> str:
+        return f"{self.neighbors}-NN"
+
+    def refusal(self, shape: Shape) -> str | None:
+        if self.neighbors > shape.n:
+            return f"{self.neighbors} neighbours need at least as many training rows"
+        return None
+
+    def fit(self, train: Dataset) -> Datasets:
+        return Datasets.of(train)
+
+    def predict(self, model: Datasets, X: Floats) -> Floats:
+        return self.vote(model.X, model.targets(), X[None])
+
+    def vote(self, X: Floats, targets: Floats, queries: Floats) -> Floats:
+        if reason := self.refusal(Shape(X.shape[1], X.shape[2], 0)):
+            raise FitError(reason)
+        nearest = neighbours.nearest(X, np.ascontiguousarray(queries), self.neighbors)
+        return neighbours.average(targets, nearest)
+
+    def share(self, data: Datasets, probabilities: bool = True) -> Fits:
+        return _KnnFits(self, data)
+
+    def width(self, shape: Shape) -> int:
+        return shape.features + min(shape.n, _depth(self.neighbors))
+
+    def seconds(self, shape: Shape, fits: int) -> float:
+        queries = 1024 + 12 * shape.n
+        return queries * (2e-7 + 3e-11 * shape.n * (shape.features + 8)) + 1e-6 * fits
+
+
+class _KnnFits(Fits):
+    learner: Knn
+
+    @cached_property
+    def _targets(self) -> Floats:
+        return self.data.targets()
+
+    @cached_property
+    def _ranked(self) -> Ints:
+        depth = min(self.data.n, _depth(self.learner.neighbors))
+        return neighbours.nearest(self.data.X, self.data.X, depth)
+
+    def shortcut(self, splits: Splits) -> tuple[Predictions, Flags] | None:
+        if self.data.n > 2000 and 2 * len(splits.test_rows) < self.data.y.size:
+            return None  # ranking every row would cost more than it saves
+        out, refit = neighbours.held_out(self._targets, self._ranked, self.learner.neighbors, splits)
+        return Predictions.of_columns(out), refit
+
+    def predict(self, which: slice, X: Floats) -> Predictions:
+        return Predictions.of_columns(
+            self.learner.vote(self.data.X[which], self._targets[which], X)
+        )
+
+    def jumps(self) -> Floats:
+        x, k = np.sort(self.data.X[..., 0]), self.learner.neighbors
+        return (x[:, :-k] + x[:, k:]) / 2
+
+
+def _depth(neighbors: int) -> int:
+    """Deep enough that a half of the rows rarely leaves a row short of neighbours."""
+    return 3 * neighbors + 17

@@ -1,0 +1,70 @@
+"""Linear discriminant analysis."""
+
+import numpy as np
+
+from simlib.core.arrays import Flags, Floats
+from simlib.core.datasets import Dataset, Datasets, Shape
+from simlib.core.predictions import Predictions
+from simlib.core.splits import Splits
+from simlib.kernels import lda
+from simlib.learners.algebra import centre_of, least_pivot, scaled_svd
+from simlib.learners.base import Fits, Learner
+from simlib.learners.softmax import Discriminants, SoftmaxFits, near_ties
+
+
+class Lda(Learner):
+    """Linear discriminant analysis, with the training rows' class shares as priors."""
+
+    kind = "lda"
+    tasks = ("classification",)
+
+    def describe(self) -> str:
+        return "LDA"
+
+    def fit(self, train: Dataset) -> Discriminants:
+        centre = centre_of(train.X)[0]
+        X = train.X - centre
+        means = np.vstack([centre_of(X[train.y == c]) for c in range(train.classes)])
+        _, s, Vt, lengths = scaled_svd(X - means[train.y])
+        # The covariance is the maximum-likelihood one. Directions without any are ignored.
+        whiten = (Vt / lengths).T / s * np.sqrt(len(X))
+        whitened = means @ whiten
+        intercepts = np.log(np.bincount(train.y)) - (whitened**2).sum(axis=1) / 2
+        return Discriminants(centre, intercepts, whitened @ whiten.T)
+
+    def predict(self, model: Discriminants, X: Floats) -> Floats:
+        return model.probabilities(X)
+
+    def share(self, data: Datasets, probabilities: bool = True) -> Fits:
+        return _LdaFits(self, data)
+
+    def seconds(self, shape: Shape, fits: int) -> float:
+        n, p = shape.n, shape.features + shape.classes
+        if p > n / 2:  # some splits are singular, and are refitted
+            return (fits if p > n else fits / 20 + 1) * (2e-4 + 2e-9 * n * p * min(n, p))
+        return 4e-5 + 3e-8 * n * p + 1e-9 * n * p * p + 3e-8 * fits * p * shape.classes
+
+
+class _LdaFits(SoftmaxFits):
+    def __init__(self, learner: Lda, data: Datasets) -> None:
+        super().__init__(learner, data)
+        self._wide = data.shape.features >= data.n
+        if not self._wide:
+            self._Z, self._means, self._counts, self._table, conditioning = lda.factorise(
+                data.X, data.y, data.classes
+            )
+            self._least_pivot = least_pivot(conditioning)
+
+    def shortcut(self, splits: Splits) -> tuple[Predictions, Flags] | None:
+        if self._wide:
+            return None
+        probability, refit = lda.held_out(
+            self._Z, self.data.y, self._means, self._counts, self._least_pivot, splits
+        )
+        return Predictions.of_probabilities(probability), refit | near_ties(probability, splits)
+
+    def quick_discriminants(self) -> tuple[Floats, Flags]:
+        if self._wide:
+            shape = (len(self.data), self.data.classes, self.data.shape.features + 1)
+            return np.empty(shape), np.ones(len(self.data), bool)
+        return self._table, self._least_pivot >= 1

@@ -1,0 +1,136 @@
+"""Least squares, plain and with a ridge penalty."""
+
+from collections.abc import Callable
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+from pydantic import Field
+
+from simlib.core.arrays import Flags, Floats
+from simlib.core.datasets import Dataset, Datasets, Shape
+from simlib.core.predictions import LinearForm, Predictions
+from simlib.core.splits import Splits
+from simlib.kernels import least_squares
+from simlib.learners.algebra import centre_of, column_lengths, least_pivot, minimum_norm, row_space
+from simlib.learners.base import Fits, Learner
+
+Basis = Callable[[Floats], Floats]
+
+
+class _Model(NamedTuple):
+    basis: Basis
+    centre: Floats
+    level: float
+    slopes: Floats
+
+
+class LeastSquares(Learner):
+    tasks = ("regression",)
+
+    intercept: bool = True
+    """Fit an intercept, which is never penalised."""
+
+    def penalty(self) -> float:
+        return 0.0
+
+    def basis(self, X: Floats) -> Basis:
+        """The map from features to the design's columns, for a model trained on X."""
+        return _unchanged
+
+    def fit(self, train: Dataset) -> _Model:
+        basis = self.basis(train.X)
+        X = basis(train.X)
+        centre = centre_of(X)[0] if self.intercept else np.zeros(X.shape[1])
+        level = float(train.y.mean()) if self.intercept else 0.0
+        X, y, alpha = X - centre, train.y - level, self.penalty()
+        return _Model(basis, centre, level, _ridge(X, y, alpha) if alpha else minimum_norm(X, y))
+
+    def predict(self, model: _Model, X: Floats) -> Floats:
+        return model.level + (model.basis(X) - model.centre) @ model.slopes
+
+    def share(self, data: Datasets, probabilities: bool = True) -> Fits:
+        return LeastSquaresFits(self, data)
+
+    def seconds(self, shape: Shape, fits: int) -> float:
+        n, p = shape.n, self.width(shape) + 1
+        if p > n / 2 and not self.penalty():  # some splits are underdetermined, and are refitted
+            return (fits if p > n else fits / 20 + 1) * (1e-4 + 2e-9 * n * p * min(n, p))
+        return 2e-5 + 2e-8 * n * p + 1e-9 * n * p * min(n, p) + 3e-8 * fits * min(n, p)
+
+
+class Ols(LeastSquares):
+    """Ordinary least squares. Where the solution is not unique, the shortest one."""
+
+    kind = "ols"
+
+    def describe(self) -> str:
+        return "least squares" if self.intercept else "least squares, no intercept"
+
+
+class Ridge(LeastSquares):
+    """Least squares with a penalty on the squared slopes."""
+
+    kind = "ridge"
+
+    alpha: float = Field(1.0, ge=0)
+    """The penalty, as scikit-learn's."""
+
+    def penalty(self) -> float:
+        return self.alpha
+
+
+class LeastSquaresFits(Fits):
+    def __init__(self, learner: LeastSquares, data: Datasets) -> None:
+        super().__init__(learner, data)
+        self._basis = learner.basis
+        X = learner.basis(data.X)(data.X)
+        self._alpha, self._columns = learner.penalty(), X.shape[2] + learner.intercept
+        self._axes = None
+        if X.shape[2] > data.n:
+            self._centre = centre_of(X) * learner.intercept
+            X, self._axes = row_space(X - self._centre)
+        self._Z, self._residuals, self._coefficients, conditioning, self._rank = (
+            least_squares.factorise(X, data.y, learner.intercept, self._alpha)
+        )
+        self._least_pivot = least_pivot(conditioning)
+
+    def shortcut(self, splits: Splits) -> tuple[Predictions, Flags]:
+        out, refit = least_squares.held_out(
+            self._Z, self.data.y, self._residuals, self._least_pivot, splits
+        )
+        return Predictions.of_columns(out), refit
+
+    @cached_property
+    def form(self) -> LinearForm:
+        """The full fits, in the design's columns."""
+        intercept, slopes = self._coefficients[:, 0].copy(), self._coefficients[:, 1:].copy()
+        if self._axes is not None:
+            slopes = (self._axes @ slopes[..., None])[..., 0]
+            intercept -= (self._centre[:, 0] * slopes).sum(axis=1)
+        unique = (self._rank == self._columns) | (self._alpha > 0)
+        for index in np.flatnonzero(~unique | (self._least_pivot >= 1)).tolist():
+            model = self.full_fit(index).model
+            intercept[index] = model.level - model.centre @ model.slopes
+            slopes[index] = model.slopes
+        return LinearForm(intercept, slopes)
+
+    def predict(self, which: slice, X: Floats) -> Predictions:
+        return Predictions(self.form(which, self._basis(self.data.X[which])(X)).ravel())
+
+    def linear(self) -> LinearForm | None:
+        return self.form
+
+
+def _unchanged(X: Floats) -> Floats:
+    return X
+
+
+def _ridge(X: Floats, y: Floats, alpha: float) -> Floats:
+    n, p = X.shape
+    if p > n:
+        coordinates, axes = row_space(X)
+        return axes @ _ridge(coordinates, y, alpha)
+    stacked = np.vstack([X, np.sqrt(alpha) * np.eye(p)])
+    lengths = column_lengths(stacked)[0]
+    return np.linalg.lstsq(stacked / lengths, np.concatenate([y, np.zeros(p)]))[0] / lengths

@@ -1,0 +1,63 @@
+"""What linear classifiers share: a model is one linear discriminant for each class."""
+
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+from scipy.special import softmax
+
+from simlib.core.arrays import Flags, Floats
+from simlib.core.predictions import LinearForm, Predictions
+from simlib.core.splits import Splits
+from simlib.learners.base import Fits
+
+_NEAR_TIE = 1e-6
+_CERTAIN = 700.0  # the logit of a fit that saw one class
+
+
+class Discriminants(NamedTuple):
+    centre: Floats
+    intercepts: Floats
+    slopes: Floats  # classes x features
+
+    def probabilities(self, X: Floats) -> Floats:
+        return softmax(self.intercepts + (X - self.centre) @ self.slopes.T, axis=1)
+
+
+class SoftmaxFits(Fits):
+    def quick_discriminants(self) -> tuple[Floats, Flags]:
+        """Datasets x classes x (intercept, slopes), and the datasets to refit instead."""
+        raise NotImplementedError
+
+    @cached_property
+    def discriminants(self) -> Floats:
+        table, refit = self.quick_discriminants()
+        for index in np.flatnonzero(refit).tolist():
+            model, present = self.full_fit(index)
+            table[index], table[index, :, 0], table[index, present, 0] = 0, -np.inf, 0
+            if model is not None:
+                table[index, present, 0] = model.intercepts - model.slopes @ model.centre
+                table[index, present, 1:] = model.slopes
+        return table
+
+    def predict(self, which: slice, X: Floats) -> Predictions:
+        table = self.discriminants[which]
+        scores = X @ table[:, :, 1:].swapaxes(1, 2) + table[:, None, :, 0]
+        return Predictions.of_probabilities(softmax(scores.reshape(-1, self.data.classes), axis=1))
+
+    def linear(self) -> LinearForm | None:
+        if self.data.classes != 2:
+            return None
+        logit = self.discriminants[:, 1] - self.discriminants[:, 0]
+        one_class = np.isinf(logit[:, 0])
+        logit[one_class, 1:] = 0
+        return LinearForm(np.nan_to_num(logit[:, 0], posinf=_CERTAIN, neginf=-_CERTAIN), logit[:, 1:])
+
+
+def near_ties(probability: Floats, splits: Splits) -> Flags:
+    """Splits in which a shortcut's last digits could change a predicted class."""
+    if probability.shape[1] == 2:
+        gap = np.abs(probability[:, 1] - probability[:, 0])
+    else:
+        gap = np.diff(np.sort(probability, axis=1)[:, -2:])[:, 0]
+    return np.logical_or.reduceat(~(gap > _NEAR_TIE), splits.test_start[:-1])

@@ -1,0 +1,1 @@
+"""Metrics score predictions, on held-out rows and against the population."""

@@ -1,0 +1,41 @@
+"""What simulating a unit yields."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, fields
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+
+@dataclass(frozen=True)
+class Outcomes:
+    """Every array is schemes x metrics x replicates. What is missing is NaN, or None for text."""
+
+    estimate: NDArray[np.float64]
+    truth: NDArray[np.float64]
+    truth_se: NDArray[np.float64]
+    estimate_resplit: NDArray[np.float64]  # the same dataset, split afresh
+    estimate_first_dataset: NDArray[np.float64]  # replicate 0's dataset, split afresh
+    fits: NDArray[np.float64]
+    train_rows: NDArray[np.float64]
+    failure: NDArray[np.object_]
+    warning: NDArray[np.object_]
+
+    TEXT = ("failure", "warning")
+
+    @classmethod
+    def blank(cls, *shape: int) -> Self:
+        names = [each.name for each in fields(cls)]
+        return cls(*(np.full(shape, None if name in cls.TEXT else np.nan) for name in names))
+
+    @classmethod
+    def join(cls, parts: Sequence[Self]) -> Self:
+        columns = zip(*(part.arrays().values() for part in parts), strict=True)
+        return cls(*(np.concatenate(column, axis=2) for column in columns))
+
+    def arrays(self) -> dict[str, NDArray[Any]]:
+        return {each.name: getattr(self, each.name) for each in fields(self)}
+
+    def __getitem__(self, index: Any) -> Self:
+        return type(self)(*(array[index] for array in self.arrays().values()))

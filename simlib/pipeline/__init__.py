@@ -1,0 +1,1 @@
+"""What the Snakemake rules do, as importable Python."""

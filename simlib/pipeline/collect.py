@@ -1,0 +1,33 @@
+"""Raw results to the tables in `results/NAME/`."""
+
+import json
+from contextlib import ExitStack
+from pathlib import Path
+
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from simlib.pipeline.store import Store, atomically
+from simlib.result_files import FILES
+from simlib.scenario.model import Scenario
+from simlib.scenario.record import record
+from simlib.study import tabulate
+
+
+def collect(scenario: Scenario, folder: Path) -> None:
+    store = Store(folder / "raw")
+    outcomes = (store.outcomes(unit, range(scenario.replicates)) for unit in scenario.units)
+    with ExitStack() as stack:
+        paths = {key: stack.enter_context(atomically(folder / name)) for key, name in FILES.items()}
+        writers: list[pq.ParquetWriter] = []
+
+        def keep(rows: pa.Table) -> None:
+            if not writers:
+                writer = pq.ParquetWriter(paths["replicates"], rows.schema, compression="zstd")
+                writers.append(stack.enter_context(writer))
+            writers[0].write_table(rows)
+
+        summary, comparisons = tabulate(scenario, outcomes, keep)
+        summary.to_csv(paths["summary"], index=False)
+        comparisons.to_csv(paths["comparisons"], index=False)
+        paths["record"].write_text(json.dumps(record(scenario), indent=1), encoding="utf-8")

@@ -1,0 +1,66 @@
+"""The commands that the rules run, as `python -m simlib.pipeline.steps STEP ...`."""
+
+import shlex
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from simlib.errors import InputError
+from simlib.sources import PACKAGE
+
+# Jobs import the same simlib that planned them, and nothing from the working folder.
+COMMAND = (
+    f"PYTHONPATH={shlex.quote(str(PACKAGE.parent))}${{PYTHONPATH:+:$PYTHONPATH}} "
+    f"{shlex.quote(sys.executable)} -P -m simlib.pipeline.steps"
+)
+_EDITED = "the scenario or the code changed during the run. Run it again."
+
+
+def simulate(receipt: str, path: str, replicates: str) -> None:
+    from simlib.pipeline.plan import plan_scenario
+    from simlib.pipeline.store import Store
+    from simlib.simulate import reproducible
+
+    plan = plan_scenario(Path(path), int(replicates))
+    if Path(receipt) not in plan.receipts:
+        raise InputError(f"{path}: {_EDITED}")
+    store = Store(plan.folder / "raw")
+    with reproducible():
+        for block in plan.jobs[Path(receipt).name]:
+            store.outcomes(*block)
+    Path(receipt).touch()
+
+
+def collect(stamp: str, path: str, replicates: str) -> None:
+    from simlib.pipeline import collect
+    from simlib.pipeline.plan import plan_scenario
+
+    plan = plan_scenario(Path(path), int(replicates))
+    if Path(stamp) != plan.stamp:
+        raise InputError(f"{path}: {_EDITED}")
+    with _stamping(plan.stamp):
+        collect.collect(plan.scenario, plan.folder)
+
+
+def report(stamp: str, *folders: str) -> None:
+    from simlib.report.render import render
+
+    with _stamping(Path(stamp)):
+        render([Path(folder) for folder in folders], Path(stamp).parents[1])
+
+
+@contextmanager
+def _stamping(stamp: Path) -> Iterator[None]:
+    """Once outputs start to change, no earlier stamp may go on vouching for them."""
+    for old in stamp.parent.glob("*"):
+        old.unlink()
+    yield
+    stamp.touch()
+
+
+if __name__ == "__main__":
+    try:
+        globals()[sys.argv[1]](*sys.argv[2:])
+    except InputError as error:
+        sys.exit(f"Error: {error}")

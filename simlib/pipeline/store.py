@@ -1,0 +1,112 @@
+"""Raw results on disk: a folder for each unit, and in it a file for each range of replicates."""
+
+import os
+import zipfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from simlib.outcomes import Outcomes
+from simlib.scenario.catalog import kind_code
+from simlib.scenario.record import versions
+from simlib.simulate import Simulation
+from simlib.sources import code_digest, digest
+from simlib.units import Entry, Unit
+
+
+class Digests:
+    """Names a unit after all that its numbers depend on. Titles, labels and order are left out."""
+
+    def __init__(self) -> None:
+        libraries = [versions()[name] for name in ("numpy", "scipy", "numba")]
+        self._engine = digest(code_digest("simlib.simulate"), libraries)
+        self._entries: dict[int, str] = {}
+
+    def entry(self, entry: Entry[Any]) -> str:
+        if id(entry) not in self._entries:
+            self._entries[id(entry)] = digest(entry.kind.identity(), kind_code(entry.kind))
+        return self._entries[id(entry)]
+
+    def unit(self, unit: Unit) -> str:
+        groups = [[unit.data], [unit.learner], unit.schemes, unit.metrics]
+        entries = [sorted(map(self.entry, group)) for group in groups]
+        return digest(self._engine, unit.key, unit.resplit_every, entries)
+
+
+class Store:
+    def __init__(self, folder: Path) -> None:
+        self._folder, self._digests = folder, Digests()
+
+    def outcomes(self, unit: Unit, replicates: range) -> Outcomes:
+        """Read what is stored, and simulate and store the rest. A damaged file counts as absent."""
+        folder = self._folder / self._digests.unit(unit)
+        stored = {_range_of(path): path for path in folder.glob("*-*.npz")}
+        orders = [
+            np.argsort([self._digests.entry(entry) for entry in group], kind="stable")
+            for group in (unit.schemes, unit.metrics)
+        ]
+        to_disk, from_disk = np.ix_(*orders), np.ix_(*map(np.argsort, orders))
+        simulation, parts, at = Simulation(unit), [], replicates.start
+        while at < replicates.stop:
+            span = max((each for each in stored if at in each), key=_stop, default=None)
+            if span is None:
+                span = range(at, min([replicates.stop, *(s.start for s in stored if s.start > at)]))
+                found = simulation.run(span)
+                _write(found[to_disk], folder / f"{span.start}-{span.stop}.npz")
+            elif (read := _read(stored.pop(span))) is not None:
+                found = read[from_disk]
+            else:
+                continue
+            parts.append(found[..., at - span.start : replicates.stop - span.start])
+            at = span.stop
+        return Outcomes.join(parts)
+
+
+@contextmanager
+def atomically(path: Path) -> Iterator[Path]:
+    """Write to the path that this yields. It takes `path`'s name only once it is complete."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    partial = path.with_name(f".{path.name}.{os.urandom(6).hex()}.partial")
+    try:
+        yield partial
+        partial.replace(path)
+    finally:
+        partial.unlink(missing_ok=True)
+
+
+def _stop(span: range) -> int:
+    return span.stop
+
+
+def _range_of(path: Path) -> range:
+    return range(*map(int, path.stem.split("-")))
+
+
+def _write(outcomes: Outcomes, path: Path) -> None:
+    arrays: dict[str, Any] = outcomes.arrays()
+    for name in Outcomes.TEXT:
+        texts = arrays.pop(name)
+        at = np.flatnonzero(texts)
+        arrays[f"{name}_at"] = at
+        arrays[f"{name}_texts"], arrays[f"{name}_codes"] = np.unique(
+            texts.ravel()[at].astype(str), return_inverse=True
+        )
+    with atomically(path) as partial, partial.open("wb") as file:
+        np.savez(file, **arrays)
+
+
+def _read(path: Path) -> Outcomes | None:
+    try:
+        with path.open("rb") as file, np.load(file) as archive:
+            arrays = dict(archive)
+    except (zipfile.BadZipFile, EOFError, ValueError):
+        path.unlink(missing_ok=True)
+        return None
+    for name in Outcomes.TEXT:
+        texts = arrays.pop(f"{name}_texts").astype(object)[arrays.pop(f"{name}_codes")]
+        arrays[name] = np.full(arrays["estimate"].shape, None)
+        arrays[name].flat[arrays.pop(f"{name}_at")] = texts
+    return Outcomes(**arrays)

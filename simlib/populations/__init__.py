@@ -1,0 +1,1 @@
+"""Populations draw datasets and know the truth. One file a kind."""

@@ -1,0 +1,88 @@
+"""Classes that are normal clouds with a common covariance."""
+
+from functools import cached_property
+from typing import Self
+
+import numpy as np
+from pydantic import Field, model_validator
+from scipy.special import ndtr, softmax
+
+from simlib.core.arrays import Floats
+from simlib.core.laws import ClassLaw, Source
+from simlib.core.predictions import LinearForm
+from simlib.core.quadrature import normal_density
+from simlib.populations.base import KnownPopulation, Piece
+from simlib.populations.normal_logits import THRESHOLD, graded, standard_nodes
+from simlib.populations.sources import MOST_FEATURES
+
+
+class GaussianClasses(KnownPopulation):
+    """Each class is a normal cloud with unit variance, its mean at +shift or -shift."""
+
+    kind = "gaussian_classes"
+    task = "classification"
+
+    features: int = Field(5, ge=1, le=MOST_FEATURES)
+    """How many features."""
+    shift: float = Field(0.5, ge=0)
+    """Each mean's distance from 0 on every feature. The signs spell the class in binary."""
+    classes: int = Field(2, ge=2, le=1000)
+    """How many classes."""
+    prevalence: float | None = Field(None, gt=0, lt=1)
+    """The last class's share; the others are equal. If left out, all are equal."""
+
+    @model_validator(mode="after")
+    def _check(self) -> Self:
+        if self.features < (digits := (self.classes - 1).bit_length()):
+            raise ValueError(f"features: {self.classes} classes need at least {digits}")
+        return self
+
+    def feature_count(self) -> int:
+        return self.features
+
+    @cached_property
+    def means(self) -> Floats:
+        digit = np.arange(self.features) % (self.classes - 1).bit_length()
+        return self.shift * (2.0 * (np.arange(self.classes)[:, None] >> digit & 1) - 1)
+
+    @cached_property
+    def priors(self) -> Floats:
+        last = self.prevalence or 1 / self.classes
+        return np.append(np.full(self.classes - 1, (1 - last) / (self.classes - 1)), last)
+
+    def points(self, source: Source) -> tuple[Floats, ClassLaw]:
+        cloud = np.searchsorted(self.priors[:-1].cumsum(), source.uniform(1)[..., 0])
+        X = source.normal(self.features)
+        X += self.means[cloud]
+        # The means are equally long, so their squares cancel from the posterior. Classes come
+        # first while normalising, because NumPy is slow to reduce along a short last axis.
+        scores = self.means @ X.swapaxes(1, 2) + np.log(self.priors)[:, None]
+        return X, ClassLaw(softmax(scores, axis=1).swapaxes(1, 2))
+
+    def _logit_law(self, form: LinearForm) -> tuple[Floats, Floats]:
+        """The logit's mean in each of the two classes, and its SD."""
+        means = form.intercept + (self.means[:, None] * form.slopes).sum(axis=2)
+        return means, np.maximum(np.linalg.norm(form.slopes, axis=1), 1e-100)
+
+    def linear_loss(self, loss: str, form: LinearForm) -> Floats:
+        means, sd = self._logit_law(form)
+        z = (means - THRESHOLD) / sd
+        return self.priors[0] * ndtr(z[0]) + self.priors[1] * ndtr(-z[1])
+
+    def logit_nodes(self, form: LinearForm) -> list[tuple[Floats, Piece]]:
+        means, sd = self._logit_law(form)
+        nodes = []
+        for label, mean in enumerate(means):
+            z, weight = standard_nodes(graded(mean, sd))
+            nodes.append((mean[:, None] + sd[:, None] * z, self._piece(label, weight)))
+        return nodes
+
+    def line_edges(self) -> Floats | None:
+        return (self.means + np.linspace(-9, 9, 19)).ravel() if self.features == 1 else None
+
+    def line_pieces(self, x: Floats) -> list[Piece]:
+        return [self._piece(label, normal_density(x - self.means[label, 0])) for label in (0, 1)]
+
+    def _piece(self, label: int, weight: Floats) -> Piece:
+        certain = np.broadcast_to(np.eye(2)[label], (*weight.shape, 2))
+        return Piece(self.priors[label] * weight, ClassLaw(certain))

@@ -1,0 +1,9 @@
+"""The files in `results/NAME/`."""
+
+FORMAT_VERSION = 1
+FILES = {
+    "replicates": "replicates.parquet",
+    "summary": "summary.csv",
+    "comparisons": "comparisons.csv",
+    "record": "run.json",
+}

@@ -1,0 +1,103 @@
+"""Which combinations of data, size, learner, scheme and metric can run."""
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+from simlib.core.datasets import Shape
+from simlib.core.kind import Task
+from simlib.errors import InputError, describe
+from simlib.learners.base import Learner
+from simlib.metrics.base import Metric
+from simlib.units import Entry, Unit
+
+DEFAULT_METRICS = {"regression": "mse", "classification": "error_rate"}
+MOST_VALUES = 200_000_000  # in one array of one replicate
+_RESPLIT_EVERY = 5
+
+
+class Skipped(NamedTuple):
+    data: str
+    n: int
+    learner: str
+    scheme: str
+    metric: str
+    reason: str
+
+
+def mismatch(task: Task, learner: Learner, metric: Metric) -> str | None:
+    if not learner.supports(task):
+        return f"the learner is not for {task}"
+    if task not in metric.tasks:
+        return f"{metric.kind} is not a metric for {task}"
+    if metric.needs_probabilities and not learner.gives_probabilities():
+        return f"{metric.kind} needs class probabilities, which the learner does not give"
+    return None
+
+
+def plan_units(
+    entries: dict[str, list[Entry[Any]]], sizes: Sequence[int], seed: int, resplit_every: int | None
+) -> tuple[list[Unit], list[Skipped]]:
+    """With both tasks in one scenario, learners and metrics go with the data that they suit."""
+    _check_tasks(entries)
+    units, skipped = [], []
+    for data in entries["data"]:
+        task, (features, classes) = data.kind.task, _probe(data)
+        metrics = [metric for metric in entries["metric"] if task in metric.kind.tasks]
+        learners = [learner for learner in entries["learner"] if learner.kind.supports(task)]
+        for n in sizes:
+            shape = Shape(n, features, classes)
+            by_scheme = [scheme.kind.refusal(shape) for scheme in entries["scheme"]]
+            for learner in learners:
+                refusal = learner.kind.refusal(shape)
+                by_metric = [refusal or mismatch(task, learner.kind, m.kind) for m in metrics]
+                skipped += [
+                    Skipped(data.label, n, learner.label, scheme.label, metric.label, reason)
+                    for scheme, first in zip(entries["scheme"], by_scheme, strict=True)
+                    for metric, second in zip(metrics, by_metric, strict=True)
+                    if (reason := first or second)
+                ]
+                schemes, scored = _unrefused(entries["scheme"], by_scheme), _unrefused(metrics, by_metric)
+                if schemes and scored:
+                    default = _RESPLIT_EVERY if learner.kind.has_fast_path() else 0
+                    every = default if resplit_every is None else resplit_every
+                    units.append(_within_limit(Unit(seed, data, shape, learner, schemes, scored, every)))
+    if not units:
+        cell = skipped[0]
+        raise InputError(f"no cell can run. {cell.learner}, {cell.scheme}, n = {cell.n}: {cell.reason}")
+    return units, skipped
+
+
+def _unrefused(entries: list[Entry[Any]], reasons: list[str | None]) -> tuple[Entry[Any], ...]:
+    return tuple(entry for entry, reason in zip(entries, reasons, strict=True) if not reason)
+
+
+def _probe(data: Entry[Any]) -> tuple[int, int]:
+    try:
+        return data.kind.feature_count(), data.kind.class_count()
+    except Exception as error:
+        raise InputError(f"data: {data.label} cannot be drawn: {describe(error)}") from error
+
+
+def _within_limit(unit: Unit) -> Unit:
+    if unit.values > MOST_VALUES:
+        raise InputError(
+            f"n: at {unit.shape.n:,} rows, one replicate of {unit.learner.label} on "
+            f"{unit.data.label} needs {unit.values:,} numbers at once; the limit is {MOST_VALUES:,}"
+        )
+    return unit
+
+
+def _check_tasks(entries: dict[str, list[Entry[Any]]]) -> None:
+    tasks = {data.kind.task: data.label for data in entries["data"]}
+    suited = {
+        "learners": {e.label: {t for t in tasks if e.kind.supports(t)} for e in entries["learner"]},
+        "metrics": {e.label: set(e.kind.tasks) & set(tasks) for e in entries["metric"]},
+    }
+    for family, by_label in suited.items():
+        for task, data in tasks.items():
+            for label, its_tasks in by_label.items():
+                if not its_tasks:
+                    other = "classification" if task == "regression" else "regression"
+                    raise InputError(f"{family}: '{label}' is for {other}, but '{data}' is {task} data")
+            if not any(task in its_tasks for its_tasks in by_label.values()):
+                raise InputError(f"{family}: none suits '{data}', which is {task} data")

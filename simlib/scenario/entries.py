@@ -1,0 +1,148 @@
+"""Entries as users write them, to kinds: bare names, settings, sweeps and labels."""
+
+import math
+from collections import defaultdict
+from collections.abc import Mapping
+from dataclasses import replace
+from itertools import product
+from typing import Any, get_args, get_origin
+
+import numpy as np
+
+from simlib.core.kind import Kind, bracket
+from simlib.errors import InputError
+from simlib.learners.sklearn_estimator import Sklearn
+from simlib.scenario.catalog import FAMILIES, Catalog
+from simlib.scenario.validation import brief, named, validated
+from simlib.schemes.sklearn_splitter import SklearnSplitter
+from simlib.units import Entry
+
+MOST_ENTRIES = 10_000
+Address = tuple[str, ...]  # of a setting, or of a key inside one
+
+
+def expand(family: str, written: Any, catalog: Catalog) -> list[Entry[Any]]:
+    """One entry or a list of them, with every sweep multiplied out."""
+    listed = written if isinstance(written, list | tuple) else [written]
+    if not listed or written is None:
+        raise InputError(f"{family}: nothing is listed")
+    entries: list[Entry[Any]] = []
+    for position, item in enumerate(listed, 1):
+        try:
+            entries += _expand_one(family, item, catalog, MOST_ENTRIES - len(entries))
+        except InputError as error:
+            where = f"{family}, entry {position}" if len(listed) > 1 else family
+            raise InputError(f"{where}: {error}") from error
+    labels = set()
+    for entry in entries:
+        if entry.label in labels:
+            raise InputError(f"{family}: '{entry.label}' is there twice. Remove or relabel one.")
+        labels.add(entry.label)
+    return _with_distinct_names(_with_varying_settings(entries))
+
+
+def listify(value: Any) -> Any:
+    """Python's other sequences as lists, and NumPy's numbers as Python's."""
+    if isinstance(value, np.ndarray | np.generic):
+        return value.tolist()
+    return list(value) if isinstance(value, tuple | range) else value
+
+
+def _expand_one(family: str, item: Any, catalog: Catalog, room: int) -> list[Entry[Any]]:
+    if ready := _from_object(family, item):
+        return [Entry(ready, ready.label(), ready.describe())]
+    if isinstance(item, str):
+        item = {"kind": item}
+    if not isinstance(item, Mapping):
+        raise InputError(f"{brief(item)} is neither a kind's name nor a mapping with `kind`")
+    names = [value for key, value in item.items() if str(key).strip().lower() == "kind"]
+    if not names:
+        example = next((key for key in item if key in catalog.kinds[family]), "NAME")
+        raise InputError(f"{brief(item)} has no `kind`. Write it as {{kind: {example}, ...}}.")
+    if not isinstance(names[0], str):
+        raise InputError(f"kind: {brief(names[0])} must be one name")
+    declared = catalog.find(family, names[0])
+    settings = named(item, ["kind", "label", *declared.model_fields])
+    del settings["kind"]
+    label = settings.pop("label", None)
+    if isinstance(label, list | Mapping):
+        raise InputError(f"label: {brief(label)} must be one text. Put it in quotes.")
+    settings = {name: listify(value) for name, value in settings.items()}
+    sweeps = _sweeps(declared, settings)
+    if math.prod(map(len, sweeps.values())) > room:
+        raise InputError(f"the sweeps give more than {MOST_ENTRIES:,} entries, which is the limit")
+    entries = []
+    for values in product(*sweeps.values()):
+        chosen = dict(zip(sweeps, values, strict=True))
+        kind = validated(declared, _with(settings, chosen))
+        swept = {at[-1]: value if at[1:] else getattr(kind, at[0]) for at, value in chosen.items()}
+        if label is None or not str(label).strip():
+            entries.append(Entry(kind, kind.label(), kind.describe(), swept))
+        else:
+            own = str(label) + bracket({at[-1]: swept[at[-1]] for at in sweeps if sweeps[at][1:]})
+            entries.append(Entry(kind, own, own, swept))
+    return entries
+
+
+def _from_object(family: str, item: Any) -> Kind | None:
+    if isinstance(item, FAMILIES[family]):
+        return item
+    if family == "learners" and hasattr(item, "fit"):
+        return validated(Sklearn, {"estimator": item})
+    if family == "schemes" and hasattr(item, "split") and not isinstance(item, str):
+        return SklearnSplitter(splitter=item)
+    return None
+
+
+def _sweeps(declared: type[Kind], settings: dict[str, Any]) -> dict[Address, list[Any]]:
+    sweeps: dict[Address, list[Any]] = {}
+    for name, value in settings.items():
+        if isinstance(value, list):
+            nested = bool(value) and all(isinstance(listify(each), list) for each in value)
+            if nested or not _takes_list(declared.model_fields[name].annotation):
+                sweeps[name,] = value
+    for name, key in declared.inner_sweeps(settings):
+        sweeps[name, key] = settings[name][key]
+    for address, values in sweeps.items():
+        if not values:
+            raise InputError(f"{address[-1]}: the list is empty")
+    return sweeps
+
+
+def _takes_list(annotation: Any) -> bool:
+    origin = get_origin(annotation) or annotation
+    return origin in (list, tuple) or (origin is not dict and any(map(_takes_list, get_args(annotation))))
+
+
+def _with(settings: dict[str, Any], chosen: dict[Address, Any]) -> dict[str, Any]:
+    settings = dict(settings)
+    for (name, *inner), value in chosen.items():
+        settings[name] = {**settings[name], inner[0]: value} if inner else value
+    return settings
+
+
+def _with_varying_settings(entries: list[Entry[Any]]) -> list[Entry[Any]]:
+    """A setting that differs between entries of one kind counts as swept for all of them."""
+    varying, first = defaultdict(set), {}
+    for entry in entries:
+        reference = first.setdefault(entry.kind.kind, entry.kind)
+        for name in type(entry.kind).model_fields:
+            value = getattr(entry.kind, name)
+            plain = isinstance(value, int | float | str | list | None)
+            if name in entry.swept or (plain and value != getattr(reference, name)):
+                varying[entry.kind.kind].add(name)
+    return [
+        replace(
+            entry,
+            swept={name: value for name, value in entry.kind if name in varying[entry.kind.kind]}
+            | entry.swept,
+        )
+        for entry in entries
+    ]
+
+
+def _with_distinct_names(entries: list[Entry[Any]]) -> list[Entry[Any]]:
+    uses: dict[str, int] = defaultdict(int)
+    for entry in entries:
+        uses[entry.name] += 1
+    return [entry if uses[entry.name] == 1 else replace(entry, name=entry.label) for entry in entries]

@@ -1,0 +1,110 @@
+"""A validated scenario."""
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Annotated, Any
+
+from pydantic import BaseModel, ConfigDict, Field, field_validator
+
+from simlib.errors import InputError
+from simlib.scenario.applicability import DEFAULT_METRICS, Skipped, plan_units
+from simlib.scenario.catalog import Catalog
+from simlib.scenario.document import check_name, read_document
+from simlib.scenario.entries import expand, listify
+from simlib.scenario.validation import named, validated
+from simlib.units import Entry, Unit
+
+MOST_CELLS, MOST_ROWS, MOST_REPLICATES = 100_000, 10_000_000, 10_000_000
+
+
+class Written(BaseModel):
+    """The keys of a scenario file."""
+
+    model_config = ConfigDict(extra="forbid", defer_build=True, coerce_numbers_to_str=True)
+
+    title: str = ""
+    question: str = ""
+    seed: int = 0
+    replicates: int = Field(2000, ge=1, le=MOST_REPLICATES)
+    n: list[Annotated[int, Field(ge=2, le=MOST_ROWS)]] = Field(min_length=1)
+    data: Any
+    learners: Any
+    schemes: Any
+    metrics: Any = None
+    plugins: list[Path] = []
+    resplit_every: int | None = Field(None, ge=0)
+
+    @field_validator("n", "plugins", mode="before")
+    @classmethod
+    def _one_or_many(cls, value: Any) -> Any:
+        value = listify(value)
+        return value if isinstance(value, list) else [] if value is None else [value]
+
+    @field_validator("n")
+    @classmethod
+    def _distinct(cls, sizes: list[int]) -> list[int]:
+        if len(set(sizes)) < len(sizes):
+            raise ValueError("a size is there twice")
+        return sizes
+
+
+@dataclass(frozen=True)
+class Scenario:
+    name: str
+    title: str
+    question: str
+    seed: int
+    replicates: int
+    sizes: list[int]
+    entries: dict[str, list[Entry[Any]]]  # by result column: data, learner, scheme, metric
+    units: list[Unit]
+    skipped: list[Skipped]
+
+    @property
+    def cells(self) -> int:
+        return sum(len(unit.schemes) * len(unit.metrics) for unit in self.units)
+
+
+def load_scenario(source: str | Path | Mapping[str, Any], replicates: int | None = None) -> Scenario:
+    """Read and check a scenario. `replicates` replaces its own count."""
+    if isinstance(source, Mapping):
+        return _build(source, "scenario", Path(), replicates)
+    path = Path(source)
+    try:
+        return _build(read_document(path), check_name(path.stem), path.parent, replicates)
+    except InputError as error:
+        raise InputError(f"{path}: {error}") from None
+
+
+def _build(document: Any, name: str, folder: Path, replicates: int | None) -> Scenario:
+    if not isinstance(document, Mapping):
+        raise InputError("a scenario is a mapping with the keys n, data, learners and schemes")
+    keys = named(document, Written.model_fields)
+    written = validated(Written, keys)
+    if replicates is not None:
+        written = validated(Written, keys | {"replicates": replicates})
+    catalog = Catalog(folder / path for path in written.plugins)
+    data = expand("data", written.data, catalog)
+    by_task = list(dict.fromkeys(DEFAULT_METRICS[entry.kind.task] for entry in data))
+    entries = {
+        "data": data,
+        "learner": expand("learners", written.learners, catalog),
+        "scheme": expand("schemes", written.schemes, catalog),
+        "metric": expand("metrics", by_task if written.metrics is None else written.metrics, catalog),
+    }
+    if (cells := len(written.n) * math.prod(map(len, entries.values()))) > MOST_CELLS:
+        raise InputError(f"the sweeps give {cells:,} cells, and the limit is {MOST_CELLS:,}")
+    units, skipped = plan_units(entries, written.n, written.seed, written.resplit_every)
+    return Scenario(
+        name=name,
+        title=written.title.strip() or name,
+        question=written.question.strip(),
+        seed=written.seed,
+        replicates=written.replicates,
+        sizes=written.n,
+        entries=entries,
+        units=units,
+        skipped=skipped,
+    )

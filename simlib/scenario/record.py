@@ -1,0 +1,52 @@
+"""The resolved scenario as plain JSON values, stored beside its results."""
+
+import inspect
+import json
+import platform
+from functools import cache
+from importlib.metadata import version
+from typing import Any
+
+from simlib.core.kind import Kind
+from simlib.result_files import FORMAT_VERSION
+from simlib.scenario.model import Scenario
+from simlib.units import Entry
+
+_PACKAGES = ["simlib", "numpy", "scipy", "numba", "scikit-learn", "pandas", "snakemake"]
+
+
+@cache
+def versions() -> dict[str, str]:
+    return {"python": platform.python_version()} | {name: version(name) for name in _PACKAGES}
+
+
+def purpose(kind: type[Kind]) -> str:
+    """The first paragraph of a kind's own docstring."""
+    return " ".join(inspect.cleandoc(kind.__doc__ or "").partition("\n\n")[0].split())
+
+
+def record(scenario: Scenario) -> dict[str, Any]:
+    resolved = {
+        "format_version": FORMAT_VERSION,
+        "name": scenario.name,
+        "title": scenario.title,
+        "question": scenario.question,
+        "seed": scenario.seed,
+        "replicates": scenario.replicates,
+        "n": scenario.sizes,
+        "entries": {key: list(map(_entry, listed)) for key, listed in scenario.entries.items()},
+        "not_applicable": [cell._asdict() for cell in scenario.skipped],
+        "versions": versions(),
+    }
+    return dict(json.loads(json.dumps(resolved, default=repr)))
+
+
+def _entry(entry: Entry[Any]) -> dict[str, Any]:
+    return {
+        "label": entry.label,
+        "name": entry.name,
+        "kind": entry.kind.kind,
+        "purpose": purpose(type(entry.kind)),
+        "settings": entry.kind.model_dump(),
+        "swept": entry.swept,
+    }

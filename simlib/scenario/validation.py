@@ -1,0 +1,52 @@
+"""Checking a mapping of settings against a declaration, with messages meant for people."""
+
+import reprlib
+from collections.abc import Iterable, Mapping
+from typing import Any, TypeVar
+
+from pydantic import BaseModel, ValidationError
+
+from simlib.errors import InputError, suggest
+
+Model = TypeVar("Model", bound=BaseModel)
+
+
+def brief(value: Any) -> str:
+    return str(value).lower() if isinstance(value, bool) else reprlib.repr(value)
+
+
+def named(given: Mapping[Any, Any], valid: Iterable[str]) -> dict[str, Any]:
+    """The mapping with its keys as declared. Letter case does not matter."""
+    names, found = {name.lower(): name for name in valid}, {}
+    for key, value in given.items():
+        name = names.get(str(key).strip().lower())
+        if name is None and value is None:
+            raise InputError(f"'{key}' has no value. Write `key: value`, and decimals with a point.")
+        if name is None:
+            raise InputError(f"unknown key '{key}' (set to {brief(value)}). {suggest(key, names)}")
+        if name in found:
+            raise InputError(f"'{name}' is given twice")
+        found[name] = value
+    return found
+
+
+def validated(model: type[Model], settings: dict[str, Any]) -> Model:
+    try:
+        built = model(**settings)
+    except ValidationError as error:
+        raise InputError(_explain(error)) from error
+    for name, value in settings.items():
+        if isinstance(value, bool) and not isinstance(getattr(built, name), bool):
+            raise InputError(f"{name}: {brief(value)} is not a number")
+    return built
+
+
+def _explain(error: ValidationError) -> str:
+    problem = error.errors()[0]
+    message = problem["msg"].removeprefix("Value error, ")
+    if not problem["loc"]:
+        return message
+    if problem["type"] == "missing":
+        return f"'{problem['loc'][0]}' is required"
+    message = message.replace("Input should", "it should")
+    return f"{problem['loc'][0]}: {brief(problem['input'])} is not valid: {message}"

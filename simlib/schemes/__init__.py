@@ -1,0 +1,1 @@
+"""Schemes split rows and turn held-out scores into estimates. One file a family."""

@@ -1,0 +1,72 @@
+"""K-fold cross-validation, and leave-one-out as its limit."""
+
+import numpy as np
+from pydantic import Field
+
+from simlib.core.datasets import Datasets, Shape
+from simlib.core.splits import Splits, leave_out
+from simlib.core.streams import Streams
+from simlib.schemes.base import Scheme, Workload, qualified, shuffled, stratified_refusal
+
+
+class KFold(Scheme):
+    """Shuffles the rows into folds, and tests each fold on a fit to the others."""
+
+    kind = "kfold"
+
+    folds: int = Field(10, ge=2)
+    """The number of folds. Their sizes differ by at most one."""
+    repeats: int = Field(1, ge=1)
+    """How many independent shuffles to average."""
+    stratified: bool = False
+    """Spread each class evenly over the folds."""
+
+    def splits(self, data: Datasets, streams: Streams) -> Splits:
+        if self.folds == data.n:
+            return _one_at_a_time(data)
+        order = shuffled(data, streams, self.repeats, self.stratified)
+        fold = np.arange(data.n) % self.folds  # dealt like cards, which also stratifies
+        return leave_out(order[..., np.argsort(fold, kind="stable")], np.bincount(fold))
+
+    def name(self) -> str:
+        return qualified(f"{self.folds}-fold", self.stratified, self.repeats)
+
+    def refusal(self, shape: Shape) -> str | None:
+        if self.folds > shape.n:
+            return f"{self.folds} folds need at least {self.folds} rows"
+        return stratified_refusal(self.stratified, shape)
+
+    def is_random(self, shape: Shape) -> bool:
+        return self.folds < shape.n
+
+    def fold_count(self, shape: Shape) -> int:
+        return self.folds
+
+    def workload(self, shape: Shape) -> Workload:
+        return Workload(self.folds * self.repeats, shape.n * self.repeats)
+
+
+class LeaveOneOut(Scheme):
+    """Tests each row on a fit to all the others."""
+
+    kind = "loo"
+
+    def splits(self, data: Datasets, streams: Streams) -> Splits:
+        return _one_at_a_time(data)
+
+    def name(self) -> str:
+        return "leave-one-out"
+
+    def is_random(self, shape: Shape) -> bool:
+        return False
+
+    def fold_count(self, shape: Shape) -> int:
+        return shape.n
+
+    def workload(self, shape: Shape) -> Workload:
+        return Workload(shape.n, shape.n)
+
+
+def _one_at_a_time(data: Datasets) -> Splits:
+    rows = np.broadcast_to(np.arange(data.n), (len(data), 1, data.n))
+    return leave_out(rows, np.ones(data.n, np.int64))

@@ -1,0 +1,166 @@
+"""Replicates to performance measures, each with its Monte Carlo standard error.
+
+See Morris, White and Crowther (2019), Using simulation studies to evaluate statistical methods.
+Arrays have replicates on the last axis, and NaN where a value is missing. Errors of smooth
+functions of means come from their influence functions, and so assume no particular law.
+"""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from simlib.core.arrays import Floats
+
+Measures = dict[str, NDArray[Any]]
+QUANTILES = {"error_q05": 0.05, "error_median": 0.5, "error_q95": 0.95}
+
+
+def measures(estimate: Floats, truth: Floats, resplit: Floats | None = None) -> Measures:
+    error, found = estimate - truth, {}
+    resplit = np.full_like(estimate, np.nan) if resplit is None else resplit
+    with np.errstate(all="ignore"):
+        variance = _variance(estimate)
+        pairs = {
+            "truth": _mean_and_error(truth),
+            "estimate": _mean_and_error(estimate),
+            "bias": _mean_and_error(error),
+            "variance": variance,
+            "sd": _root(*variance),
+            "rmse": _root(*_mean_and_error(error**2)),
+            "rmse_expected": _rmse_expected(estimate, truth),
+            "correlation": _correlation(estimate, truth),
+            "truth_sd": _root(*_variance(truth)),
+            **_variance_parts(estimate, resplit, variance[0]),
+            **_quantiles(error),
+        }
+        for name, (value, mcse) in pairs.items():
+            found[name], found[f"{name}_mcse"] = value, mcse
+        found["tail_share"] = _tail_share(error)
+    counted = {"estimate": estimate, "truth": truth, "paired": error, "resplit": estimate - resplit}
+    return found | {f"{name}_count": _count(values) for name, values in counted.items()}
+
+
+def paired_differences(estimate: Floats, truth: Floats) -> Measures:
+    """Schemes x schemes: the row's measure less the column's, on replicates that both completed."""
+    error = estimate - truth
+    with np.errstate(all="ignore"):
+        count, bias, bias_spread, bias_shared = _pairwise_moments(error)
+        _, mse, spread, shared = _pairwise_moments(error**2)
+        rmse = np.sqrt(mse)
+
+        def mcse(own: Floats, both: Floats, weight: Floats) -> Floats:
+            variance = own * weight**2 + (own * weight**2).T - 2 * both * weight * weight.T
+            return np.sqrt(np.maximum(variance, 0) / (count - 1))
+
+        ratio = rmse / rmse.T
+        return {
+            "replicates": count.astype(np.int64),
+            "bias_difference": bias - bias.T,
+            "bias_difference_mcse": mcse(bias_spread, bias_shared, np.ones_like(bias)),
+            "rmse_difference": rmse - rmse.T,
+            "rmse_difference_mcse": mcse(spread, shared, np.where(rmse > 0, 0.5 / rmse, 0)),
+            "rmse_ratio": ratio,
+            "rmse_ratio_mcse": ratio * mcse(spread, shared, 0.5 / mse),
+        }
+
+
+def _pairwise_moments(values: Floats) -> tuple[Floats, Floats, Floats, Floats]:
+    """For each pair, on their common replicates: count, the row's mean and variance, covariance."""
+    present = (~np.isnan(values)).astype(float)
+    centre = _mean(values)[:, None]
+    x = np.nan_to_num(values - centre)
+    count = present @ present.T
+    mean = x @ present.T / count
+    return count, mean + centre, x**2 @ present.T / count - mean**2, x @ x.T / count - mean * mean.T
+
+
+def _count(values: Floats) -> NDArray[np.int64]:
+    return np.count_nonzero(values == values, axis=-1)
+
+
+def _mean(values: Floats) -> Floats:
+    present = values == values
+    return np.where(present, values, 0).sum(axis=-1) / np.count_nonzero(present, axis=-1)
+
+
+def _centred(values: Floats) -> Floats:
+    return values - _mean(values)[..., None]
+
+
+def _mean_and_error(values: Floats) -> tuple[Floats, Floats]:
+    return _mean(values), np.sqrt(_mean(_centred(values) ** 2) / (_count(values) - 1))
+
+
+def _variance(values: Floats) -> tuple[Floats, Floats]:
+    """Its error comes from the fourth moment."""
+    count, squares = _count(values), _centred(values) ** 2
+    variance = _mean(squares) * count / (count - 1)
+    spread = _mean(squares**2) - variance**2 * (count - 3) / (count - 1)
+    return variance, np.sqrt(np.maximum(spread, 0) / count)
+
+
+def _root(square: Floats, mcse: Floats) -> tuple[Floats, Floats]:
+    root = np.sqrt(square)
+    return root, np.where(root > 0, mcse / (2 * root), mcse)
+
+
+def _error_of(*influences: Floats) -> Floats:
+    """The standard error of a sum of means, each over the replicates that it has."""
+    total = sum(np.nan_to_num(_centred(each) / _count(each)[..., None]) for each in influences)
+    count = np.min([_count(each) for each in influences], axis=0)
+    return np.where(count > 1, np.sqrt(np.sum(total**2, axis=-1) * count / (count - 1)), np.nan)
+
+
+def _rmse_expected(estimate: Floats, truth: Floats) -> tuple[Floats, Floats]:
+    """Against the mean truth, which is itself estimated."""
+    error = estimate - _mean(truth)[..., None]
+    return _root(_mean(error**2), _error_of(error**2, -2 * _mean(error)[..., None] * truth))
+
+
+def _correlation(estimate: Floats, truth: Floats) -> tuple[Floats, Floats]:
+    standard = []
+    for values in (estimate + 0 * truth, truth + 0 * estimate):
+        sd = np.sqrt(_mean(_centred(values) ** 2))
+        varies = sd > 1e-12 * np.abs(_mean(values))  # anything less is rounding
+        standard.append(_centred(values) / np.where(varies, sd, np.nan)[..., None])
+    x, y = standard
+    r = _mean(x * y)
+    return r, _error_of(x * y - r[..., None] * (x * x + y * y) / 2)
+
+
+def _variance_parts(
+    estimate: Floats, resplit: Floats, variance: Floats
+) -> dict[str, tuple[Floats, Floats]]:
+    """Two partitions of one dataset differ by twice the variance that the partition causes."""
+    half_gap = (estimate - resplit) ** 2 / 2
+    partition, mcse = _mean_and_error(half_gap)
+    return {
+        "variance_partition": (partition, mcse),
+        "variance_data": (variance - partition, _error_of(_centred(estimate) ** 2, -half_gap)),
+    }
+
+
+def _quantiles(error: Floats) -> dict[str, tuple[Floats, Floats]]:
+    """Errors are a quarter of the distance between the order statistics two SDs either side."""
+    ordered, count = np.sort(error), _count(error)
+
+    def at(share: Floats | float) -> Floats:
+        position = np.clip(share, 0, 1) * np.maximum(count - 1, 0)
+        ends = np.stack([np.floor(position), np.ceil(position)], axis=-1).astype(np.int64)
+        low, high = np.moveaxis(np.take_along_axis(ordered, ends, axis=-1), -1, 0)
+        return low + (high - low) * (position % 1)
+
+    found = {}
+    for name, share in QUANTILES.items():
+        reach = 2 * np.sqrt(share * (1 - share) / np.maximum(count, 1))
+        mcse = (at(share + reach) - at(share - reach)) / 4
+        found[name] = at(share), np.where(count > 1, mcse, np.nan)
+    return found
+
+
+def _tail_share(error: Floats) -> Floats:
+    """How much of the squared error the worst 1% of replicates carry. Normal errors give 8%."""
+    squares = np.sort(np.nan_to_num(error**2))[..., ::-1]
+    worst = np.arange(error.shape[-1]) < np.ceil(_count(error) / 100)[..., None]
+    return (squares * worst).sum(axis=-1) / squares.sum(axis=-1)

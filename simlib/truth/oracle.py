@@ -1,0 +1,69 @@
+"""Chooses, for each metric, between the exact and the sampled truth."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from functools import cached_property
+
+import numpy as np
+
+from simlib.core.arrays import Floats
+from simlib.core.streams import Streams
+from simlib.learners.base import Fits, Learner
+from simlib.metrics.base import Metric
+from simlib.populations.base import Population
+from simlib.truth.exact import exact_loss
+from simlib.truth.sampled import pilot_variances, sampled_losses, sets_needed
+
+_PILOTS = 6
+
+
+class Oracle:
+    """The true errors of one learner's fits to datasets of one size."""
+
+    def __init__(self, population: Population, n: int, learner: Learner, key: str) -> None:
+        self._population, self._n, self._learner = population, n, learner
+        self._pilot_streams = Streams(key, range(_PILOTS)).child("pilot")
+        self._counts: dict[str, int] = {}
+
+    def truths(
+        self, fits: Fits, metrics: Sequence[Metric], streams: Streams
+    ) -> tuple[Floats, Floats]:
+        """Metrics x datasets: the truth, and its own standard error."""
+        truth, error = np.zeros((2, len(metrics), len(fits.data)))
+        sampled = []
+        for index, metric in enumerate(metrics):
+            loss = exact_loss(self._population, fits, metric)
+            if loss is None:
+                sampled.append(index)
+            else:
+                truth[index] = metric.finish(loss)
+        if sampled:
+            chosen = [metrics[index] for index in sampled]
+            counts = [self._count(metric) for metric in chosen]
+            tables = sampled_losses(self._population, fits, chosen, counts, streams)
+            for index, metric, table in zip(sampled, chosen, tables, strict=True):
+                mean, step = table.mean(axis=1), table.std(axis=1, ddof=1) / table.shape[1] ** 0.5
+                truth[index] = metric.finish(mean)
+                error[index] = np.abs(metric.finish(mean + step) - truth[index])
+        return truth, error
+
+    def _count(self, metric: Metric) -> int:
+        """Sized on datasets of its own, so that no replicate's truth depends on its own luck."""
+        if (name := metric.label()) not in self._counts:
+            pilots = []
+            for fits, streams in self._pilot_fits:
+                with suppress(Exception):  # the real replicates will meet and record it
+                    pilots.append(pilot_variances(self._population, fits, metric, streams))
+            usable = [pilot for pilot in pilots if np.isfinite(pilot).all()]
+            self._counts[name] = sets_needed(usable, self._n)
+        return self._counts[name]
+
+    @cached_property
+    def _pilot_fits(self) -> list[tuple[Fits, Streams]]:
+        found = []
+        for index in range(_PILOTS):
+            streams = self._pilot_streams[index : index + 1]
+            with suppress(Exception):
+                data = self._population.datasets(self._n, streams.child("data"))
+                found.append((self._learner.share(data), streams.child("truth")))
+        return found

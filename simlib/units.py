@@ -1,0 +1,56 @@
+"""A unit: the cells that share their datasets and their fits, and are simulated together."""
+
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any, Generic, TypeVar
+
+from simlib.core.datasets import Shape
+from simlib.core.kind import Kind
+from simlib.learners.base import Learner
+from simlib.metrics.base import Metric
+from simlib.populations.base import Population
+from simlib.schemes.base import Scheme
+from simlib.sources import digest
+
+K = TypeVar("K", bound=Kind, covariant=True)
+
+
+@dataclass(frozen=True)
+class Entry(Generic[K]):
+    """One kind with its settings, after sweeps are expanded."""
+
+    kind: K
+    label: str  # in tables
+    name: str  # in the report's prose and figures
+    swept: dict[str, Any] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Unit:
+    seed: int
+    data: Entry[Population]
+    shape: Shape
+    learner: Entry[Learner]
+    schemes: tuple[Entry[Scheme], ...]
+    metrics: tuple[Entry[Metric], ...]
+    resplit_every: int  # 0 for never
+
+    @cached_property
+    def key(self) -> str:
+        """What the random numbers come from: never a learner, a label or a position."""
+        return digest(self.seed, self.data.kind.identity(), self.shape.n)
+
+    @cached_property
+    def seconds(self) -> float:
+        """A rough time for one replicate."""
+        loads = [scheme.kind.workload(self.shape) for scheme in self.schemes]
+        fits, rows = sum(load.fits for load in loads), sum(load.rows for load in loads)
+        once = self.learner.kind.seconds(self.shape, fits) + 6e-8 * rows
+        return once * (1 + 1 / self.resplit_every if self.resplit_every else 1)
+
+    @cached_property
+    def values(self) -> int:
+        """About how many numbers the largest array holds for one replicate."""
+        rows = max(scheme.kind.workload(self.shape).rows for scheme in self.schemes)
+        shared = self.shape.n * (self.learner.kind.width(self.shape) + 1)
+        return max(shared, rows * (2 + self.shape.classes))

@@ -1,0 +1,116 @@
+"""Every shortcut equals refitting, on odd shapes and ill-conditioned data."""
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from tests.support import assert_equals_refits, batch, kind, random_data
+
+DIRECT, ITERATIVE = 1e-8, 1e-6
+REGRESSORS = [
+    "baseline",
+    "ols",
+    {"kind": "ols", "intercept": False},
+    "ridge",
+    {"kind": "ridge", "alpha": 1e-3, "intercept": False},
+    {"kind": "knn", "neighbors": 1},
+    {"kind": "knn", "neighbors": 3},
+    {"kind": "tree", "min_leaf": 1},
+    {"kind": "tree", "min_leaf": 3, "max_depth": 2},
+]
+CLASSIFIERS = [
+    "baseline",
+    "lda",
+    "logistic",
+    {"kind": "logistic", "alpha": 0.01},
+    {"kind": "logistic", "alpha": 0},
+    {"kind": "knn", "neighbors": 2},
+    {"kind": "tree", "min_leaf": 2},
+]
+FLAWS = ["none", "constant", "copy", "sum", "scales", "offset", "whole", "lone", "twins", "near"]
+
+
+def spoil(X, flaw, rng):
+    X = X.copy()
+    match flaw:
+        case "constant":
+            X[:, -1] = 0.1
+        case "copy":
+            X[:, -1] = 3 * X[:, 0]
+        case "sum":
+            X = np.column_stack([X, X.sum(axis=1)])
+        case "scales":
+            X *= 10.0 ** rng.integers(-3, 4, X.shape[1])
+        case "offset":
+            X[:, 0] += 1e5
+        case "whole":
+            X = X.round()
+        case "lone":  # a row with leverage 1
+            X[:, -1] = np.arange(len(X)) == 1
+        case "twins":
+            X[1::2] = X[:-1:2]
+        case "near":
+            X[:, -1] = X[:, 0] + 1e-4 * rng.normal(size=len(X))
+    return X
+
+
+shapes = {
+    "n": st.integers(6, 45),
+    "p": st.sampled_from([1, 2, 3, 5, 9, 30]),
+    "flaw": st.sampled_from(FLAWS),
+    "seed": st.integers(0, 2**32),
+}
+
+
+def check(written, n, p, classes, flaw, seed):
+    rng, learner = np.random.default_rng(seed), kind("learners", written)
+    data = random_data(rng, n, p, classes)
+    data = batch(spoil(data.X[0], flaw, rng), data.y[0], classes)
+    assert_equals_refits(learner, data, rng, ITERATIVE if learner.kind == "logistic" else DIRECT)
+
+
+@pytest.mark.parametrize("written", REGRESSORS, ids=str)
+@given(**shapes)
+def test_regression(written, n, p, flaw, seed):
+    check(written, n, p, 0, flaw, seed)
+
+
+@pytest.mark.parametrize("written", CLASSIFIERS, ids=str)
+@given(classes=st.sampled_from([2, 2, 3, 4]), **shapes)
+def test_classification(written, classes, n, p, flaw, seed):
+    check(written, n, p, classes, flaw, seed)
+
+
+@given(
+    n=st.integers(6, 45),
+    p=st.integers(1, 2),
+    degree=st.integers(1, 5),
+    intercept=st.booleans(),
+    flaw=st.sampled_from(["none", "constant", "scales", "whole", "twins"]),
+    seed=st.integers(0, 2**32),
+)
+def test_polynomial(n, p, degree, intercept, flaw, seed):
+    check({"kind": "polynomial", "degree": degree, "intercept": intercept}, n, p, 0, flaw, seed)
+
+
+@pytest.mark.parametrize(
+    ("written", "classes"),
+    [
+        *[(name, 0) for name in ("ols", "ridge", "knn", "tree")],
+        *[(name, 2) for name in ("lda", "logistic", {"kind": "logistic", "alpha": 0})],
+        ({"kind": "knn", "neighbors": 60}, 3),
+    ],
+    ids=str,
+)
+def test_at_a_size_where_blocked_paths_start(written, classes):
+    check(written, 700, 12, classes, "none", 1)
+
+
+@pytest.mark.parametrize("written", ["ols", "ridge", "lda", "logistic", "knn", "tree"])
+def test_ordinary_data_takes_the_shortcut(written, rng):
+    """Otherwise the tests above would compare the refit with itself."""
+    learner = kind("learners", written)
+    data = random_data(rng, 80, 4, 0 if learner.supports("regression") else 2)
+    _, refit = learner.share(data).shortcut(kind("schemes", "loo").splits(data, None))
+    assert not refit.any()

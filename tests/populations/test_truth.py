@@ -1,0 +1,99 @@
+"""One harness for every population: its truth against a plain, large test set."""
+
+import numpy as np
+import pytest
+
+import simlib
+from simlib.core.streams import Streams
+from simlib.truth.oracle import Oracle
+from tests.support import kind
+
+OUTLIERS = {"outlier_fraction": 0.05, "outlier_noise_scale": 4, "outlier_feature_scale": 3}
+REGRESSION, CLASSES = ["mse", "rmse", "mae"], ["error_rate", "brier", "log_loss"]
+SEPARATING = {"kind": "logistic", "alpha": 0}
+# population, learner, metrics, and which of them are exact
+CASES = [
+    ({"kind": "linear", "correlation": 0.6}, "ols", REGRESSION, REGRESSION),
+    ({"kind": "linear", "correlation": -0.2, **OUTLIERS}, "ridge", REGRESSION, REGRESSION),
+    ({"kind": "linear", "feature_law": "uniform", "correlation": 0.7, **OUTLIERS}, "baseline", REGRESSION, ["mse", "rmse"]),
+    ({"kind": "linear", "noise_df": 6}, "ols", REGRESSION, ["mse", "rmse"]),
+    ({"kind": "linear", "features": 60}, "ridge", REGRESSION, REGRESSION),
+    ({"kind": "linear", "features": 60}, "ols", REGRESSION, REGRESSION),
+    ({"kind": "linear", "features": 1, "noise_df": 6, **OUTLIERS}, "knn", REGRESSION, REGRESSION),
+    ({"kind": "linear", "features": 1, "feature_law": "uniform", **OUTLIERS}, "tree", REGRESSION, REGRESSION),
+    ({"kind": "linear", "features": 1}, "polynomial", REGRESSION, REGRESSION),
+    ({"kind": "linear", "features": 20, **OUTLIERS}, "knn", REGRESSION, []),
+    ("sine", {"kind": "polynomial", "degree": 4}, REGRESSION, REGRESSION),
+    ({"kind": "sine", "noise_sd": 0}, "ols", REGRESSION, REGRESSION),
+    ("sine", "tree", REGRESSION, REGRESSION),
+    ("friedman1", "ols", REGRESSION, ["mse", "rmse"]),
+    ("friedman1", "tree", REGRESSION, []),
+    ("logistic", "lda", CLASSES, CLASSES),
+    ({"kind": "logistic", "signal": 6, "intercept": -2, "correlation": 0.4}, SEPARATING, CLASSES, CLASSES),
+    ({"kind": "logistic", "signal": 0, "intercept": 1}, "logistic", CLASSES, CLASSES),
+    ({"kind": "logistic", "intercept": -1}, "baseline", CLASSES, CLASSES),
+    ({"kind": "logistic", "features": 1, "signal": 3}, "logistic", CLASSES, CLASSES),
+    ({"kind": "logistic", "features": 1, "signal": 3}, "knn", CLASSES, CLASSES),
+    ({"kind": "gaussian_classes", "prevalence": 0.2}, "logistic", CLASSES, CLASSES),
+    ({"kind": "gaussian_classes", "prevalence": 0.002}, "lda", CLASSES, CLASSES),
+    ({"kind": "gaussian_classes", "features": 1, "prevalence": 0.3}, "tree", CLASSES, CLASSES),
+    ({"kind": "gaussian_classes", "classes": 4, "prevalence": 0.1}, "lda", CLASSES, []),
+    ("gaussian_classes", "knn", CLASSES, []),
+]  # fmt: skip
+
+
+@pytest.mark.parametrize(("data", "learner", "metrics", "exact"), CASES, ids=str)
+def test_truth_agrees_with_a_brute_force_test_set(data, learner, metrics, exact):
+    population, learner = kind("data", data), kind("learners", learner)
+    streams, kinds = Streams("1", range(2)), [kind("metrics", name) for name in metrics]
+    fits = learner.share(population.datasets(40, streams))
+    truth, error = Oracle(population, 40, learner, "2").truths(fits, kinds, streams.child("truth"))
+    test = population.datasets(300_000, streams.child("test"))
+    predictions = fits.predict(slice(None), test.X)
+    for metric, found, own_error in zip(kinds, truth, error, strict=True):
+        losses = metric.losses(test.y.ravel(), predictions).reshape(2, -1)
+        mean, step = losses.mean(axis=1), losses.std(axis=1) / np.sqrt(losses.shape[1])
+        theirs = metric.finish(mean + step) - metric.finish(mean)
+        assert (np.abs(found - metric.finish(mean)) <= 4 * np.hypot(theirs, own_error)).all()
+        assert (own_error == 0).all() == (metric.kind in exact)
+
+
+@pytest.mark.parametrize("data", [{"kind": "logistic", "signal": 4, "intercept": 1}, "gaussian_classes"], ids=str)
+def test_closed_form_and_quadrature_agree_on_the_error_rate(data):
+    class Integrated(type(kind("metrics", "error_rate"))):
+        closed_form = None
+
+    population, learner, streams = kind("data", data), kind("learners", SEPARATING), Streams("1", range(50))
+    fits, metrics = learner.share(population.datasets(30, streams)), [kind("metrics", "error_rate"), Integrated()]
+    truth, _ = Oracle(population, 30, learner, "2").truths(fits, metrics, streams)
+    np.testing.assert_allclose(*truth, atol=1e-7)
+
+
+def test_least_squares_bias_agrees_with_its_closed_form():
+    n, p, folds = 60, 5, [2, 3, 5, 10, 60]
+
+    def expected(m):
+        return 4 * (1 + 1 / m) * (m - 2) / (m - p - 2)
+
+    data = {"kind": "linear", "features": p, "noise_sd": 2, "correlation": 0.3}
+    schemes = {"kind": "kfold", "folds": folds}
+    found = simlib.run({"n": n, "replicates": 20_000, "data": data, "learners": "ols", "schemes": schemes}).summary
+    bias = [expected(n * (k - 1) / k) - expected(n) for k in folds]
+    assert (np.abs(found.bias - bias) < 4 * found.bias_mcse).all()
+    assert (np.abs(found.truth - expected(n)) < 4 * found.truth_mcse).all()
+
+
+@pytest.mark.parametrize("data", [{"kind": "linear", "features": 20, "noise_sd": 0}, "friedman1", "logistic"], ids=str)
+def test_a_sampled_truths_error_is_small_beside_the_estimates(data):
+    scenario = {"n": 150, "replicates": 150, "data": data, "learners": ["knn", "tree"], "schemes": "kfold"}
+    found = simlib.run(scenario).summary
+    assert (found.truth_se / found.sd).between(1e-3, 0.15).all()
+
+
+def test_a_sampled_truths_stated_error_is_its_real_one():
+    population, learner = kind("data", "friedman1"), kind("learners", "knn")
+    one = population.datasets(40, Streams("1", range(1)))
+    fits = learner.share(one.subset(np.zeros(600, int)))
+    oracle = Oracle(population, 40, learner, "2")
+    truth, error = oracle.truths(fits, [kind("metrics", "mse")], Streams("3", range(600)))
+    assert np.sqrt(np.mean(error**2)) == pytest.approx(truth.std(), rel=4 / np.sqrt(2 * 600))
