@@ -6,7 +6,7 @@ from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.special import expit
+from scipy.special import softmax
 
 from simlib.core.arrays import Floats
 
@@ -29,7 +29,17 @@ class Predictions:
 
     @classmethod
     def of_logits(cls, logit: Floats) -> Self:
-        return cls.of_probabilities(np.stack([expit(-logit), expit(logit)], axis=1))
+        odds = np.exp(np.clip(logit, -700, 700))
+        first = 1 / (1 + odds)
+        return cls.of_probabilities(np.stack([first, odds * first]).T)
+
+    @classmethod
+    def of_scores(cls, scores: Floats) -> Self:
+        """From log probabilities, known up to a constant for each row."""
+        if scores.shape[1] == 2:
+            return cls.of_logits(scores[:, 1] - scores[:, 0])
+        # NumPy is slow to reduce along a short last axis, so the classes go first in memory.
+        return cls.of_probabilities(softmax(np.ascontiguousarray(scores.T), axis=0).T)
 
     @classmethod
     def of_columns(cls, columns: Floats) -> Self:

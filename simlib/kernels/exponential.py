@@ -1,33 +1,25 @@
-"""An exponential that vectorises. The C library's is a call, which keeps a loop scalar."""
+"""The exponential of eight numbers at once. The C library's takes them one at a time."""
 
 import math
-from typing import Any
 
-import numpy as np
-from numba import types
-from numba.extending import intrinsic
-
-from simlib.kernels.compile import ordered_leaf
+from simlib.kernels.compile import leaf
+from simlib.kernels.lanes import Lanes, multiply_add, shift_into_exponent, spread, where_less
 
 _LOG2_HIGH, _LOG2_LOW = 0.693147180369123816490, 1.90821492927058770002e-10
 _TAYLOR = tuple(1 / math.factorial(k) for k in range(12, -1, -1))
+_ROUNDER = 1.5 * 2.0**52 + 1023  # adding it leaves a whole number, biased, in the lowest bits
+REACH = 200.0  # beyond it, products of results would be subnormal numbers, which are slow
 
 
-@intrinsic
-def _float_with_bits(context: Any, bits: Any) -> Any:
-    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        return builder.bitcast(arguments[0], context.get_value_type(types.float64))
-
-    return types.float64(types.int64), emit
-
-
-@ordered_leaf
-def exp(x: float) -> float:
-    """Accurate to 1e-15 relative. The argument is clipped to +-700."""
-    x = min(max(x, -700.0), 700.0)
-    doublings = np.floor(x * (1 / math.log(2)) + 0.5)
-    rest = (x - doublings * _LOG2_HIGH) - doublings * _LOG2_LOW
-    series = 0.0
-    for term in _TAYLOR:
-        series = series * rest + term
-    return series * _float_with_bits((np.int64(np.int32(doublings)) + 1023) << 52)
+@leaf
+def exp(x: Lanes) -> Lanes:
+    """Accurate to 1e-15 relative. The argument is clipped to +-REACH."""
+    x = where_less(x, spread(-REACH), spread(-REACH), x)
+    x = where_less(spread(REACH), x, spread(REACH), x)
+    rounded = multiply_add(x, spread(1 / math.log(2)), spread(_ROUNDER))
+    halvings = spread(_ROUNDER) - rounded
+    rest = multiply_add(halvings, spread(_LOG2_LOW), multiply_add(halvings, spread(_LOG2_HIGH), x))
+    series = spread(_TAYLOR[0])
+    for k in range(1, len(_TAYLOR)):
+        series = multiply_add(series, rest, spread(_TAYLOR[k]))
+    return series * shift_into_exponent(rounded)

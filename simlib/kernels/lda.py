@@ -4,23 +4,35 @@ Rows are whitened by the full within-class scatter. With z a row less its class 
 move of a class mean, a split's scatter is  I + sum (w - 1) z z' - sum count d d'.
 """
 
+from typing import NamedTuple
+
 import numpy as np
 
 from simlib.core.arrays import Flags, Floats, Ints
 from simlib.core.splits import Splits
-from simlib.kernels.compile import kernel, leaf
+from simlib.kernels.compile import kernel, leaf, routine
 from simlib.kernels.linalg import (
     add_scaled,
     cholesky,
     copy,
     dot,
     orthonormalise,
-    reweighted_gram,
+    set_scaled,
     solve,
     solve_lower,
     solve_upper,
     transpose,
 )
+from simlib.kernels.splits import changes
+from simlib.kernels.tiles import aligned_zeros, padded, reweighted_gram
+
+
+class _Work(NamedTuple):
+    scatter: Floats
+    means: Floats  # the split's, for each class
+    slopes: Floats
+    counts: Floats
+    offsets: Floats  # of one class's score, for the rows of each class
 
 
 @kernel
@@ -30,112 +42,131 @@ def factorise(X: Floats, y: Ints, classes: int) -> tuple[Floats, Floats, Floats,
     A class's discriminant is its intercept followed by its slopes.
     """
     datasets, n, p = X.shape
-    Z, means = np.empty((datasets, n, p)), np.zeros((datasets, classes, p))
-    counts, conditioning = np.zeros((datasets, classes)), np.empty(datasets)
-    discriminants = np.empty((datasets, classes, p + 1))
-    columns, L, origins = np.empty((p, n)), np.zeros((p, p)), np.zeros((classes, p))
+    Z = aligned_zeros(datasets * n, padded(p)).reshape(datasets, n, -1)
+    means, counts = np.zeros((datasets, classes, padded(p))), np.zeros((datasets, classes))
+    discriminants, conditioning = np.empty((datasets, classes, p + 1)), np.empty(datasets)
+    columns, L, origins = aligned_zeros(p, padded(n)), np.zeros((p, p)), np.zeros((classes, p))
     for b in range(datasets):
-        # Measuring from a row of the same class zeroes a column that is constant within classes.
-        for i in range(n):
-            c = y[b, i]
-            if counts[b, c] == 0:
-                copy(origins[c], X[b, i])
-            counts[b, c] += 1
-            for j in range(p):
-                columns[j, i] = X[b, i, j] - origins[c, j]
-                means[b, c, j] += columns[j, i]
-        for j in range(p):
-            for c in range(classes):
-                means[b, c, j] /= max(counts[b, c], 1.0)
-            for i in range(n):
-                columns[j, i] -= means[b, y[b, i], j]
+        _centre(columns, means[b], counts[b], origins, X[b], y[b])
         least, rank = orthonormalise(columns, L, 0.0)
         conditioning[b] = least if rank == p else 0.0
-        transpose(Z[b], columns)
+        transpose(Z[b], columns, n, p)
         for c in range(classes):
-            mean, slopes = means[b, c], discriminants[b, c, 1:]
-            for j in range(p):
-                mean[j] += origins[c, j] - X[b, 0, j] if counts[b, c] else 0.0
-            solve_lower(L, mean)
-            for j in range(p):
-                slopes[j] = n * mean[j]
+            mean, slopes = means[b, c, :p], discriminants[b, c, 1:]
+            solve_lower(L, mean, p)
+            set_scaled(slopes, float(n), mean)
             offset = np.log(counts[b, c]) - dot(slopes, mean) / 2
-            solve_upper(L, slopes)
+            solve_upper(L, slopes, p)
             discriminants[b, c, 0] = offset - dot(slopes, X[b, 0])
     return Z, means, counts, discriminants, conditioning
 
 
+@routine
+def _centre(
+    columns: Floats, means: Floats, counts: Floats, origins: Floats, X: Floats, y: Ints
+) -> None:
+    """Measuring from a row of the same class zeroes a column that is constant within classes."""
+    n, p = X.shape
+    for i in range(n):
+        if counts[y[i]] == 0:
+            copy(origins[y[i]], X[i])
+        counts[y[i]] += 1
+        mean, origin = means[y[i]], origins[y[i]]
+        for j in range(p):
+            columns[j, i] = X[i, j] - origin[j]
+            mean[j] += columns[j, i]
+    for j in range(p):
+        for c in range(len(counts)):
+            means[c, j] /= max(counts[c], 1.0)
+        for i in range(n):
+            columns[j, i] -= means[y[i], j]
+        for i in range(n, columns.shape[1]):
+            columns[j, i] = 0.0
+        for c in range(len(counts)):
+            means[c, j] += origins[c, j] - X[0, j] if counts[c] else 0.0
+
+
 @kernel
 def held_out(
-    Z: Floats, y: Ints, means: Floats, counts: Floats, least_pivot: Floats, splits: Splits
+    Z: Floats, y: Ints, p: int, means: Floats, counts: Floats, least_pivot: Floats, splits: Splits
 ) -> tuple[Floats, Flags]:
-    """Class probabilities for the test rows, and the splits too near to singular to trust."""
-    _, classes, p = means.shape
+    """The test rows' class scores, and the splits too near to singular to trust."""
+    _, classes, width = means.shape
     out, refit = np.zeros((len(splits.test_rows), classes)), np.zeros(len(splits.repeat), np.bool_)
-    W, count, offsets = np.empty((p, p)), np.empty(classes), np.empty(classes)
-    moved, slopes, point = np.empty((classes, p)), np.empty((classes, p)), np.empty(p)
+    by_class = aligned_zeros(classes, width), aligned_zeros(classes, width)
+    work = _Work(aligned_zeros(width, width), *by_class, np.empty(classes), np.empty(classes))
     for b in range(len(Z)):
-        z, labels, centres = Z[b], y[b], means[b]
-        for s in range(splits.first[b], splits.first[b + 1]):
-            start, stop = splits.change_start[s], splits.change_start[s + 1]
-            rows, weights = splits.change_rows[start:stop], splits.change_weights[start:stop]
-            copy(count, counts[b])
-            _move_means(moved, count, z, labels, rows, weights)
-            one_row = len(rows) == 1 and weights[0] == 0
-            if one_row:
-                kept = count[labels[rows[0]]]
-                stretch = (kept + 1) / max(kept, 1.0)
-                pivot = 1 - stretch * dot(z[rows[0]], z[rows[0]])
-            else:
-                reweighted_gram(W, z, rows, weights)
-                for c in range(classes):
-                    for j in range(p):
-                        add_scaled(W[j], -count[c] * moved[c, j], moved[c])
-                pivot = cholesky(W, p)
-            refit[s] = not pivot > least_pivot[b]
-            total = count.sum()
-            for c in range(classes):
-                mean, slope = moved[c], slopes[c]
-                add_scaled(mean, 1.0, centres[c])
+        _one_dataset(out, refit, Z[b], y[b], p, means[b], counts[b], least_pivot[b], splits, b, work)
+    return out, refit
+
+
+@routine
+def _one_dataset(
+    out: Floats,
+    refit: Flags,
+    Z: Floats,
+    y: Ints,
+    p: int,
+    centres: Floats,
+    counts: Floats,
+    least_pivot: float,
+    splits: Splits,
+    b: int,
+    work: _Work,
+) -> None:
+    W, means, slopes, count, offsets = work
+    for s in range(splits.first[b], splits.first[b + 1]):
+        rows, weights = changes(splits, s)
+        size = _move_means(means, count, counts, Z, y, rows, weights)
+        one_row, stretch = len(rows) == 1 and weights[0] == 0, 0.0
+        if one_row:
+            stretch = counts[y[rows[0]]] / max(count[y[rows[0]]], 1.0)
+            pivot = 1 - stretch * dot(Z[rows[0]], Z[rows[0]])
+        else:
+            reweighted_gram(W, Z, rows, weights)
+            for c in range(len(count)):
                 for j in range(p):
-                    slope[j] = total * mean[j]
-                if one_row:  # Sherman-Morrison
-                    add_scaled(slope, stretch * dot(slope, z[rows[0]]) / pivot, z[rows[0]])
-                else:
-                    solve(W, slope)
-                offsets[c] = -dot(slope, mean) / 2
+                    add_scaled(W[j], -count[c] * means[c, j], means[c])
+            pivot = cholesky(W, p)
+        refit[s] = not pivot > least_pivot
+        base = 0  # scores are taken against a class that the split has
+        while count[base] == 0:
+            base += 1
+        for c in range(len(count)):
+            add_scaled(means[c], 1.0, centres[c])
+        for c in range(base + 1, len(count)):
+            slope = slopes[c]
+            set_scaled(slope, size, means[c])
+            add_scaled(slope, -size, means[base])
+            if one_row:  # Sherman-Morrison
+                add_scaled(slope, stretch * dot(slope, Z[rows[0]]) / pivot, Z[rows[0]])
+            else:
+                solve(W, slope, p)
+            middle = (dot(slope, means[c]) + dot(slope, means[base])) / 2
+            level = np.log(count[c] / count[base]) - middle
+            for own in range(len(count)):
+                offsets[own] = level + dot(slope, centres[own])
             for t in range(splits.test_start[s], splits.test_start[s + 1]):
                 row = splits.test_rows[t]
-                for j in range(p):
-                    point[j] = z[row, j] + centres[labels[row], j]
-                _posterior(out[t], point, slopes, offsets, count)
-    return out, refit
+                out[t, c] = offsets[y[row]] + dot(slope, Z[row])
+        for c in range(base):
+            for t in range(splits.test_start[s], splits.test_start[s + 1]):
+                out[t, c] = -np.inf
 
 
 @leaf
 def _move_means(
-    moved: Floats, count: Floats, Z: Floats, y: Ints, rows: Ints, weights: Ints
-) -> None:
+    moved: Floats, count: Floats, counts: Floats, Z: Floats, y: Ints, rows: Ints, weights: Ints
+) -> float:
+    """Returns the number of training rows."""
     for c in range(len(count)):
-        for j in range(Z.shape[1]):
-            moved[c, j] = 0.0
+        count[c] = counts[c]
+        set_scaled(moved[c], 0.0, Z[0])
     for k in range(len(rows)):
         count[y[rows[k]]] += weights[k] - 1
         add_scaled(moved[y[rows[k]]], weights[k] - 1.0, Z[rows[k]])
+    size = 0.0
     for c in range(len(count)):
-        scale = 1 / count[c] if count[c] else 0.0
-        for j in range(Z.shape[1]):
-            moved[c, j] *= scale
-
-
-@leaf
-def _posterior(out: Floats, point: Floats, slopes: Floats, offsets: Floats, count: Floats) -> None:
-    top, total = -np.inf, 0.0
-    for c in range(len(out)):
-        out[c] = offsets[c] + dot(point, slopes[c]) if count[c] else -np.inf
-        top = max(top, out[c])
-    for c in range(len(out)):
-        out[c] = count[c] * np.exp(out[c] - top)
-        total += out[c]
-    for c in range(len(out)):
-        out[c] /= total
+        size += count[c]
+        set_scaled(moved[c], 1 / count[c] if count[c] else 0.0, moved[c])
+    return size

@@ -10,17 +10,19 @@ import numpy as np
 
 from simlib.core.arrays import Flags, Floats, Ints
 from simlib.core.splits import Splits
-from simlib.kernels.compile import kernel, leaf
+from simlib.kernels.compile import kernel, leaf, routine
 from simlib.kernels.linalg import (
     add_scaled,
-    cholesky,
+    copy,
     dot,
+    eliminate,
+    long_dot,
     orthonormalise,
-    reweighted_gram,
-    solve,
     solve_upper,
     transpose,
 )
+from simlib.kernels.splits import changes
+from simlib.kernels.tiles import aligned_zeros, padded, reweighted_gram
 
 _COLLINEAR = 1e-12  # a column this close to the span of the others adds nothing
 
@@ -29,96 +31,117 @@ _COLLINEAR = 1e-12  # a column this close to the span of the others adds nothing
 def factorise(
     X: Floats, y: Floats, intercept: bool, alpha: float
 ) -> tuple[Floats, Floats, Floats, Floats, Ints]:
-    """For each dataset: Z, residuals, intercept and slopes, conditioning, and the rank."""
+    """For each dataset: e and then Z's columns; leverages; coefficients; conditioning; the rank."""
     datasets, n, p = X.shape
     size = p + 1  # without an intercept its column stays zero
-    Z, residuals = np.empty((datasets, n, size)), np.empty((datasets, n))
-    coefficients = np.zeros((datasets, size))
+    Z = aligned_zeros(datasets * n, padded(size + 1)).reshape(datasets, n, -1)
+    leverage, coefficients = np.zeros((datasets, n)), np.zeros((datasets, size))
     conditioning, rank = np.empty(datasets), np.empty(datasets, np.int64)
-    columns = np.empty((size + 1, n + (p if alpha > 0 else 0)))
-    L, centre = np.zeros((size, size)), np.zeros(size + 1)
+    columns = aligned_zeros(size + 1, padded(n + (p if alpha > 0 else 0)))
+    L, origin = np.zeros((size, size)), np.zeros(size + 1)
     for b in range(datasets):
-        columns[:, n:] = 0.0
-        for i in range(n):
-            columns[0, i] = 1.0 if intercept else 0.0
-            columns[size, i] = y[b, i]
-            for j in range(p):
-                columns[1 + j, i] = X[b, i, j]
-        if intercept:
-            # Subtracting one of its values removes any offset exactly, and zeroes a constant.
-            for j in range(1, size + 1):
-                origin = centre[j] = columns[j, 0]
-                for i in range(n):
-                    columns[j, i] -= origin
-        if alpha > 0:
-            for j in range(p):
-                columns[1 + j, n + j] = np.sqrt(alpha)
-        conditioning[b], rank[b] = orthonormalise(columns, L, 0.0 if alpha > 0 else _COLLINEAR)
-        beta, left = coefficients[b], columns[size]
+        _fill_columns(columns, origin, X[b], y[b], intercept, alpha)
+        conditioning[b], rank[b] = orthonormalise(columns[1:], L, 0.0 if alpha > 0 else _COLLINEAR)
+        beta, residuals = coefficients[b], columns[0]
         for j in range(size):
-            beta[j] = dot(columns[j], left)
-            add_scaled(left, -beta[j], columns[j])
-        solve_upper(L, beta)
-        beta[0] += centre[size] - dot(beta, centre)
-        transpose(Z[b], columns)
-        for i in range(n):
-            residuals[b, i] = left[i]
-    return Z, residuals, coefficients, conditioning, rank
+            column = columns[1 + j]
+            beta[j] = long_dot(column, residuals)
+            add_scaled(residuals, -beta[j], column)
+            for i in range(n):
+                leverage[b, i] += column[i] * column[i]
+        solve_upper(L, beta, size)
+        beta[0] += origin[size] - dot(beta, origin)
+        transpose(Z[b], columns, n, size + 1)
+    return Z, leverage, coefficients, conditioning, rank
+
+
+@routine
+def _fill_columns(
+    columns: Floats, origin: Floats, X: Floats, y: Floats, intercept: bool, alpha: float
+) -> None:
+    """Measuring from the first row removes any offset exactly, and zeroes a constant column."""
+    n, p = X.shape
+    if intercept:
+        copy(origin[1:], X[0])
+        origin[p + 1] = y[0]
+    for i in range(n):
+        columns[0, i], columns[1, i] = y[i] - origin[p + 1], intercept
+        for j in range(p):
+            columns[2 + j, i] = X[i, j] - origin[1 + j]
+    for j in range(p + 2):
+        for i in range(n, columns.shape[1]):
+            columns[j, i] = np.sqrt(alpha) if i == n + j - 2 else 0.0
 
 
 @kernel
 def held_out(
-    Z: Floats, y: Floats, residuals: Floats, least_pivot: Floats, splits: Splits
+    Z: Floats, leverage: Floats, y: Floats, size: int, least_pivot: Floats, splits: Splits
 ) -> tuple[Floats, Flags]:
     """Predictions for the test rows, and the splits too near to singular to trust."""
-    size = Z.shape[2]
-    out, refit = np.zeros((len(splits.test_rows), 1)), np.zeros(len(splits.repeat), np.bool_)
-    A, shift, spare = np.empty((size, size)), np.empty(size), np.empty(size)
+    width = Z.shape[2]
+    out, refit = np.empty(len(splits.test_rows)), np.zeros(len(splits.repeat), np.bool_)
+    A, scratch = aligned_zeros(width, width), aligned_zeros(2, width)
     for b in range(len(Z)):
-        z, e = Z[b], residuals[b]
-        for s in range(splits.first[b], splits.first[b + 1]):
-            start, stop = splits.change_start[s], splits.change_start[s + 1]
-            rows, weights = splits.change_rows[start:stop], splits.change_weights[start:stop]
-            for j in range(size):
-                shift[j] = 0.0
-            if _drops_few(weights, size):
-                pivot = _shift_by_rows(shift, z, e, rows, A, spare)
-            else:
-                reweighted_gram(A, z, rows, weights)
-                for k in range(len(rows)):
-                    add_scaled(shift, (weights[k] - 1) * e[rows[k]], z[rows[k]])
-                pivot = cholesky(A, size)
-                solve(A, shift)
-            refit[s] = not pivot > least_pivot[b]
-            for t in range(splits.test_start[s], splits.test_start[s + 1]):
-                row = splits.test_rows[t]
-                out[t, 0] = y[b, row] - e[row] + dot(shift, z[row])
+        _one_dataset(out, refit, Z[b], leverage[b], y[b], size, least_pivot[b], splits, b, A, scratch)
     return out, refit
+
+
+@routine
+def _one_dataset(
+    out: Floats,
+    refit: Flags,
+    Z: Floats,
+    leverage: Floats,
+    y: Floats,
+    size: int,
+    least_pivot: float,
+    splits: Splits,
+    b: int,
+    A: Floats,
+    scratch: Floats,
+) -> None:
+    shift, errors = scratch[0], scratch[1]
+    for s in range(splits.first[b], splits.first[b + 1]):
+        rows, weights = changes(splits, s)
+        first, last = splits.test_start[s], splits.test_start[s + 1]
+        if not _drops_few(weights, size):
+            reweighted_gram(A, Z, rows, weights)
+            pivot = eliminate(shift, A, size)
+        elif len(rows) == last - first == 1 and rows[0] == splits.test_rows[first]:
+            pivot = 1 - leverage[rows[0]]
+            out[first], refit[s] = y[rows[0]] - Z[rows[0], 0] / pivot, not pivot > least_pivot
+            continue
+        else:
+            pivot = _shift_by_rows(shift, Z, size, rows, A, errors)
+        refit[s] = not pivot > least_pivot
+        shift[0] = -1.0  # which takes the residual off y
+        for t in range(first, last):
+            row = np.uint64(splits.test_rows[t])
+            out[t] = y[row] + dot(shift, Z[row])
 
 
 @leaf
 def _drops_few(weights: Ints, size: int) -> bool:
-    if len(weights) >= size:
+    if 2 * len(weights) > size:
         return False
-    total = 0
+    kept = 0
     for weight in weights:
-        total += weight
-    return total == 0
+        kept += weight
+    return kept == 0
 
 
-@leaf
+@routine
 def _shift_by_rows(
-    shift: Floats, Z: Floats, e: Floats, rows: Ints, A: Floats, spare: Floats
+    shift: Floats, Z: Floats, size: int, rows: Ints, A: Floats, errors: Floats
 ) -> float:
-    """Woodbury's form, with an equation for each dropped row. One row gives e / (1 - leverage)."""
-    errors = spare[: len(rows)]
+    """Woodbury's form, with an equation for each dropped row."""
     for i in range(len(rows)):
-        errors[i] = e[rows[i]]
+        A[i + 1, 0] = Z[rows[i], 0]
         for j in range(i + 1):
-            A[i, j] = -dot(Z[rows[i]], Z[rows[j]])
-        A[i, i] += 1
-    pivot = cholesky(A, len(rows))
-    solve(A, errors)
-    for i in range(len(rows)):
-        add_scaled(shift, -errors[i], Z[rows[i]])
+            A[i + 1, j + 1] = (i == j) - dot(Z[rows[i], 1 : size + 1], Z[rows[j], 1:])
+    pivot = eliminate(errors, A, len(rows))
+    for j in range(size + 1):
+        shift[j] = 0.0
+    for i in range(len(rows) if pivot else 0):
+        add_scaled(shift, -errors[i + 1], Z[rows[i]])
     return pivot

@@ -1,7 +1,7 @@
 """Logistic regression by damped Newton steps, for any number of classes.
 
-A design is columns x rows, and its first column is all ones. Coefficients are (classes - 1) x
-columns: class 0 is the reference, with logit 0.
+A design is columns x rows, with a first column of ones, and padded with rows of zeros to a multiple
+of 8. Coefficients are (classes - 1) x columns: class 0 is the reference, with logit 0.
 
 Separated classes have no unpenalised fit. So such a fit starts with a vanishing penalty on the
 squared logits, and keeps it only if the logits would grow without it.
@@ -11,8 +11,9 @@ import numpy as np
 
 from simlib.core.arrays import Flags, Floats, Ints
 from simlib.core.splits import Splits
-from simlib.kernels.compile import helper, kernel, leaf
+from simlib.kernels.compile import helper, kernel, leaf, routine
 from simlib.kernels.exponential import exp
+from simlib.kernels.lanes import WIDTH, load, spread, store
 from simlib.kernels.linalg import add_scaled, cholesky, copy, dot, least_share, solve
 from simlib.kernels.splits import reset_weights, set_weights
 
@@ -35,7 +36,7 @@ def fit(
     _, logits, size = start.shape
     out = np.zeros((len(splits.test_rows), logits + 1))
     status, last = np.zeros(len(wanted), np.int64), start.copy()
-    weights = np.ones(design.shape[2], np.int64)
+    weights = np.ones(y.shape[1], np.int64)
     for b in range(len(design)):
         for s in range(splits.first[b], splits.first[b + 1]):
             if not wanted[s]:
@@ -56,7 +57,7 @@ def fit(
 
 @helper
 def weighted_gram(design: Floats, weights: Floats) -> Floats:
-    scaled = np.empty_like(design)
+    scaled = np.zeros_like(design)
     for j in range(len(design)):
         for i in range(len(weights)):
             scaled[j, i] = weights[i] * design[j, i]
@@ -75,13 +76,13 @@ def _is_identified(design: Floats, y: Ints, weights: Ints, classes: int, alpha: 
     if alpha > 0:
         return True
     gram = weighted_gram(design, mass)
-    return cholesky(gram, len(gram)) > 0 and least_share(gram) > 1e-6
+    return cholesky(gram, len(gram)) > 0 and least_share(gram, len(gram)) > 1e-6
 
 
 @helper
 def _newton(beta: Floats, design: Floats, y: Ints, weights: Ints, alpha: float) -> int:
     logits, size = beta.shape
-    n, unknowns = len(y), logits * size
+    n, unknowns = design.shape[1], logits * size
     step, pull = np.empty((logits, size)), np.empty((logits, size))
     chance, others = np.empty((logits + 1, n)), np.empty((logits + 1, n))
     residual, hessian = np.empty((logits, n)), np.empty((unknowns, unknowns))
@@ -94,7 +95,7 @@ def _newton(beta: Floats, design: Floats, y: Ints, weights: Ints, alpha: float) 
         _fill_hessian(hessian, design, chance, others, weights, alpha, vanishing)
         if cholesky(hessian, unknowns) == 0:
             return FAILED
-        solve(hessian, flat_step)
+        solve(hessian, flat_step, unknowns)
         move = np.dot(step, design)
         largest = _largest(move, eta, 0.0, weights)
         if largest < _LAST_STEP and vanishing:
@@ -102,7 +103,7 @@ def _newton(beta: Floats, design: Floats, y: Ints, weights: Ints, alpha: float) 
             # The step that dropping the vanishing penalty calls for.
             _evaluate(chance, others, residual, eta, y, weights, 0.0)
             _descent(step, design, residual, pull)
-            solve(hessian, flat_step)
+            solve(hessian, flat_step, unknowns)
             move, vanishing = np.dot(step, design), 0.0
             if _largest(move, eta, 1.0, weights) > _GROWTH:
                 return SEPARATED
@@ -128,21 +129,21 @@ def _newton(beta: Floats, design: Floats, y: Ints, weights: Ints, alpha: float) 
     return FAILED
 
 
-@leaf
+@routine
 def _descent(step: Floats, design: Floats, residual: Floats, pull: Floats) -> None:
     for a in range(len(step)):
         for j in range(len(design)):
             step[a, j] = -dot(design[j], residual[a]) - pull[a, j]
 
 
-@leaf
+@routine
 def _advance(beta: Floats, eta: Floats, length: float, step: Floats, move: Floats) -> None:
     for a in range(len(beta)):
         add_scaled(beta[a], length, step[a])
         add_scaled(eta[a], length, move[a])
 
 
-@leaf
+@routine
 def _largest(move: Floats, eta: Floats, relative: float, weights: Ints) -> float:
     """The largest move of a training row's logit: absolute, or with 1 relative to its size."""
     largest = total = 0.0
@@ -154,7 +155,7 @@ def _largest(move: Floats, eta: Floats, relative: float, weights: Ints) -> float
     return largest if total < np.inf else np.inf
 
 
-@leaf
+@routine
 def _evaluate(
     chance: Floats,
     others: Floats,
@@ -173,10 +174,9 @@ def _evaluate(
         for i in range(n):
             top[i] = max(top[i], eta[a, i])
     for c in range(logits + 1):
-        row, logit, is_free = chance[c], eta[max(c - 1, 0)], 1.0 if c else 0.0
-        for i in range(n):
-            # Any smaller, and products of two would be subnormal numbers, which are slow.
-            row[i] = exp(max(is_free * logit[i] - top[i], -200.0))
+        row, logit, is_free = chance[c], eta[max(c - 1, 0)], spread(1.0 if c else 0.0)
+        for i in range(0, n, WIDTH):
+            store(row, i, exp(is_free * load(logit, i) - load(top, i)))
         add_scaled(total, 1.0, row)
     for c in range(logits + 1):
         for i in range(n):
@@ -186,13 +186,15 @@ def _evaluate(
         for c in range(logits + 1):
             if c != a + 1:
                 add_scaled(others[a + 1], 1.0, chance[c])
-        for i in range(n):
+        for i in range(len(y)):
             miss, hit = chance[a + 1, i], -others[a + 1, i]
             residual[a, i] = hit if y[i] == a + 1 else miss
         for c in range(logits if vanishing else 0):
             add_scaled(residual[a], vanishing * _coupling(a, c, logits), eta[c])
-        for i in range(n):
+        for i in range(len(y)):
             residual[a, i] *= weights[i]
+        for i in range(len(y), n):
+            residual[a, i] = 0.0
 
 
 @leaf
@@ -201,7 +203,7 @@ def _coupling(a: int, c: int, logits: int) -> float:
     return 1.0 if logits == 1 else (1.0 if a == c else 0.0) - 1 / (logits + 1)
 
 
-@leaf
+@routine
 def _ridge_gradient(pull: Floats, beta: Floats, alpha: float) -> None:
     logits, size = beta.shape
     for a in range(logits):
@@ -221,7 +223,7 @@ def _fill_hessian(
     alpha: float,
     vanishing: float,
 ) -> None:
-    size, n = design.shape
+    size, n = len(design), len(weights)
     logits, curvature = len(chance) - 1, np.empty(n)
     for a in range(logits):
         for c in range(a + 1):

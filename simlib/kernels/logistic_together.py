@@ -8,196 +8,238 @@ and curvatures v, a split's gradient at a move d of the coefficients is exactly
 Each split runs BFGS on it, starting from its own Hessian at the full fit.
 """
 
+from typing import NamedTuple
+
 import numpy as np
 
 from simlib.core.arrays import Flags, Floats, Ints
 from simlib.core.splits import Splits
-from simlib.kernels.compile import helper, kernel, leaf
+from simlib.kernels.compile import helper, kernel, leaf, routine
 from simlib.kernels.exponential import exp
+from simlib.kernels.lanes import WIDTH, load, spread, store
 from simlib.kernels.linalg import (
     add_scaled,
     cholesky,
     copy,
     dot,
     least_share,
-    reweighted_gram,
-    set_identity,
+    set_scaled,
     solve,
     transpose,
 )
 from simlib.kernels.logistic_newton import weighted_gram
+from simlib.kernels.splits import changes
+from simlib.kernels.tiles import aligned_zeros, multiply, padded, reweighted_gram
 
 _TOLERANCE = 1e-7  # on the error left in a test row's logit
 _MOST_STEPS = 30
 _LEAST_PIVOT = 1e-2
 _LONGEST_MOVE = 12.0  # in logits; beyond it the gradient can vanish far from the optimum
-_TOGETHER = 32
+_GROUP = 16  # splits iterated at once
+
+
+class _Full(NamedTuple):
+    """One dataset at its full fit."""
+
+    Z: Floats
+    Zt: Floats
+    rooted: Floats  # Z times the root of the curvature
+    eta: Floats
+    chance: Floats
+    curvature: Floats
+    length: Floats  # of each row of Z
+
+
+class _Group(NamedTuple):
+    """Splits in progress, one in each slot. A finished split makes way for the next."""
+
+    split: Ints  # -1 for an empty slot
+    steps: Ints
+    move: Floats
+    gradient: Floats
+    fresh: Floats  # the next gradient
+    remainder: Floats
+    factor: Floats  # of the starting Hessian
+    taken: Floats  # BFGS's history: the steps,
+    changed: Floats  # and the changes in gradient
 
 
 @kernel
 def held_out(
-    design: Floats, y: Ints, beta: Floats, penalty: float, usable: Flags, splits: Splits
+    design: Floats, y: Ints, beta: Floats, alpha: float, usable: Flags, splits: Splits
 ) -> tuple[Floats, Flags]:
     """Logits for the test rows, and the splits that did not converge."""
-    _, size, n = design.shape
+    _, size, rows = design.shape
+    width = padded(size)
     out, unsolved = np.zeros(len(splits.test_rows)), np.ones(len(splits.repeat), np.bool_)
-    Zt, Z, rooted = np.empty((size, n)), np.empty((n, size)), np.empty((n, size))
-    full = np.empty((4, n))
-    eta, chance, curvature, length = full[0], full[1], full[2], full[3]
+    each = aligned_zeros(4, rows)
+    matrices = aligned_zeros(rows, width), aligned_zeros(size, rows), aligned_zeros(rows, width)
+    full = _Full(*matrices, each[0], each[1], each[2], each[3])
+    history = aligned_zeros(2 * _GROUP * _MOST_STEPS, width).reshape(2, _GROUP, -1, width)
+    group = _Group(
+        np.full(_GROUP, -1),
+        np.zeros(_GROUP, np.int64),
+        aligned_zeros(_GROUP, width),
+        aligned_zeros(_GROUP, width),
+        aligned_zeros(_GROUP, width),
+        aligned_zeros(_GROUP, rows),
+        aligned_zeros(_GROUP * width, width).reshape(_GROUP, width, width),
+        history[0],
+        history[1],
+    )
+    shares = np.empty(_MOST_STEPS)
     for b in range(len(design)):
-        if not usable[b]:
-            continue
-        copy(eta, np.dot(beta[b].reshape(1, size), design[b])[0])
-        for i in range(n):
-            chance[i] = 1 / (1 + exp(-eta[i]))
-            curvature[i] = chance[i] * (1 - chance[i])
-        if not _whiten(Zt, design[b], curvature, penalty):
-            continue
-        transpose(Z, Zt)
-        for i in range(n):
-            length[i] = np.sqrt(dot(Z[i], Z[i]))
-            root = np.sqrt(curvature[i])
-            for j in range(size):
-                rooted[i, j] = root * Z[i, j]
-        for first in range(splits.first[b], splits.first[b + 1], _TOGETHER):
-            count = min(_TOGETHER, splits.first[b + 1] - first)
-            _iterate(out, unsolved, first, count, Z, Zt, rooted, full, y[b], splits)
+        if usable[b] and _prepare(full, design[b], beta[b], alpha):
+            _iterate(out, unsolved, full, group, shares, y[b], splits, b)
     return out, unsolved
 
 
 @helper
-def _whiten(Zt: Floats, design: Floats, curvature: Floats, penalty: float) -> bool:
-    size, n = design.shape
+def _prepare(full: _Full, design: Floats, beta: Floats, alpha: float) -> bool:
+    Z, Zt, rooted, eta, chance, curvature, length = full
+    size, rows = design.shape
+    set_scaled(eta, beta[0], design[0])
+    for j in range(1, size):
+        add_scaled(eta, beta[j], design[j])
+    for i in range(0, rows, WIDTH):
+        q = spread(1.0) / (spread(1.0) + exp(spread(0.0) - load(eta, i)))
+        store(chance, i, q)
+        store(curvature, i, q - q * q)
     L = weighted_gram(design, curvature)
     for j in range(1, size):
-        L[j, j] += penalty
-    if cholesky(L, size) == 0 or least_share(L) < 1e-6:
+        L[j, j] += alpha
+    if cholesky(L, size) == 0 or least_share(L, size) < 1e-6:
         return False
     for j in range(size):
-        copy(Zt[j], design[j])
+        set_scaled(Zt[j], L[j, j], design[j])
         for k in range(j):
-            add_scaled(Zt[j], -L[j, k], Zt[k])
-        for i in range(n):
-            Zt[j, i] /= L[j, j]
+            add_scaled(Zt[j], -L[j, k] * L[j, j], Zt[k])
+    transpose(Z, Zt, rows, size)
+    for i in range(rows):
+        length[i] = np.sqrt(dot(Z[i], Z[i]))
+        set_scaled(rooted[i], np.sqrt(curvature[i]), Z[i])
     return True
 
 
-@helper
+@routine
 def _iterate(
     out: Floats,
     unsolved: Flags,
-    first: int,
-    count: int,
-    Z: Floats,
-    Zt: Floats,
-    rooted: Floats,
-    full: Floats,
+    full: _Full,
+    group: _Group,
+    shares: Floats,
     y: Ints,
     splits: Splits,
+    b: int,
 ) -> None:
-    n, size = Z.shape
-    eta, chance, curvature, length = full[0], full[1], full[2], full[3]
-    inverse, A, scratch = np.empty((count, size, size)), np.empty((size, size)), np.empty((2, size))
-    gradient, step = np.zeros((count, size)), np.zeros((count, size))
-    move, reach = np.zeros((count, size)), np.zeros(count)
-    moves, remainder = np.empty((count, size)), np.empty((count, n))
-    active, live, longest = np.empty(count, np.int64), 0, length.max()
-    for k in range(count):
-        start, stop = splits.change_start[first + k], splits.change_start[first + k + 1]
-        rows, weights = splits.change_rows[start:stop], splits.change_weights[start:stop]
-        if _invert_hessian(inverse[k], A, rooted, rows, weights) < _LEAST_PIVOT:
-            continue
-        for c in range(len(rows)):
-            add_scaled(gradient[k], (weights[c] - 1) * (chance[rows[c]] - y[rows[c]]), Z[rows[c]])
-        for t in range(splits.test_start[first + k], splits.test_start[first + k + 1]):
-            reach[k] = max(reach[k], length[splits.test_rows[t]])
-        _take_step(move[k], step[k], inverse[k], gradient[k])
-        active[live] = k
-        live += 1
-    for _ in range(_MOST_STEPS):
-        if live == 0:
+    size, waiting, longest = len(full.Zt), splits.first[b], 0.0
+    for length in full.length:
+        longest = max(longest, length)
+    while True:
+        used = 0
+        for slot in range(_GROUP):
+            while group.split[slot] < 0 and waiting < splits.first[b + 1]:
+                _start(group, slot, shares, full, y, splits, waiting)
+                waiting += 1
+            used = slot + 1 if group.split[slot] >= 0 else used
+        if not used:
             return
-        for a in range(live):
-            copy(moves[a], move[active[a]])
-        shifts = np.dot(moves[:live], Zt)
-        for a in range(live):
-            _fill_remainder(remainder[a], shifts[a], eta, chance, curvature)
-            for c in range(
-                splits.change_start[first + active[a]], splits.change_start[first + active[a] + 1]
-            ):
-                i = splits.change_rows[c]
-                miss = remainder[a, i] + chance[i] + curvature[i] * shifts[a, i] - y[i]
-                remainder[a, i] += (splits.change_weights[c] - 1) * miss
-        gradients = np.dot(remainder[:live], Z)
-        still = 0
-        for a in range(live):
-            k = active[a]
-            add_scaled(gradients[a], 1.0, move[k])
-            previous = np.sqrt(dot(step[k], step[k]))
-            _update_inverse(inverse[k], step[k], gradient[k], gradients[a], scratch)
-            copy(gradient[k], gradients[a])
-            _take_step(move[k], step[k], inverse[k], gradient[k])
-            latest = np.sqrt(dot(step[k], step[k]))
-            if not np.sqrt(dot(move[k], move[k])) * longest < _LONGEST_MOVE:
+        multiply(group.remainder, group.move, full.Zt, used, size)
+        for slot in range(used):
+            if group.split[slot] >= 0:
+                _to_remainder(group.remainder[slot], group.move[slot], full, y, splits, group.split[slot])
+        multiply(group.fresh, group.remainder, full.Z, used, len(y))
+        for slot in range(used):
+            s, move, k = group.split[slot], group.move[slot], group.steps[slot]
+            if s < 0:
                 continue
-            # The error left is about this step times the rate of convergence, taken with a margin.
-            rate = min(1.0, max(0.02, 4 * latest / (previous + 1e-300)))
-            if latest * reach[k] * rate < _TOLERANCE:
-                unsolved[first + k] = False
-                for t in range(splits.test_start[first + k], splits.test_start[first + k + 1]):
-                    out[t] = eta[splits.test_rows[t]] + dot(move[k], Z[splits.test_rows[t]])
-            else:
-                active[still] = k
-                still += 1
-        live = still
+            add_scaled(group.fresh[slot], 1.0, move)
+            copy(group.changed[slot, k - 1], group.fresh[slot])
+            add_scaled(group.changed[slot, k - 1], -1.0, group.gradient[slot])
+            copy(group.gradient[slot], group.fresh[slot])
+            _take_step(group, slot, shares, full, splits)
+            tested = splits.test_rows[splits.test_start[s] : splits.test_start[s + 1]]
+            if not np.sqrt(dot(move, move)) * longest < _LONGEST_MOVE:
+                group.split[slot] = -1
+            elif _error_left(group.taken[slot], k, full.length, tested) < _TOLERANCE:
+                group.split[slot], unsolved[s] = -1, False
+                for t in range(len(tested)):
+                    out[splits.test_start[s] + t] = full.eta[tested[t]] + dot(move, full.Z[tested[t]])
+            elif k + 1 == _MOST_STEPS:
+                group.split[slot] = -1
 
 
-@helper
-def _invert_hessian(inverse: Floats, A: Floats, rooted: Floats, rows: Ints, weights: Ints) -> float:
-    set_identity(inverse)
-    if len(rows) == 1:  # Sherman-Morrison
-        z = rooted[rows[0]]
-        pivot = 1 + (weights[0] - 1) * dot(z, z)
-        for j in range(len(z)):
-            add_scaled(inverse[j], (1 - weights[0]) * z[j] / pivot, z)
-        return pivot
-    reweighted_gram(A, rooted, rows, weights)
-    pivot = cholesky(A, len(A))
-    for j in range(len(A)):
-        solve(A, inverse[j])
-    return pivot
-
-
-@leaf
-def _fill_remainder(
-    remainder: Floats, shift: Floats, eta: Floats, chance: Floats, curvature: Floats
+@routine
+def _start(
+    group: _Group, slot: int, shares: Floats, full: _Full, y: Ints, splits: Splits, split: int
 ) -> None:
-    for i in range(len(eta)):
-        remainder[i] = 1 / (1 + exp(-eta[i] - shift[i])) - chance[i] - curvature[i] * shift[i]
-
-
-@leaf
-def _take_step(move: Floats, step: Floats, inverse: Floats, gradient: Floats) -> None:
-    for j in range(len(step)):
-        step[j] = -dot(inverse[j], gradient)
-        move[j] += step[j]
-
-
-@leaf
-def _update_inverse(
-    inverse: Floats, step: Floats, before: Floats, after: Floats, scratch: Floats
-) -> None:
-    """The BFGS update (Nocedal and Wright 2006, equation 6.17)."""
-    change, image = scratch[0], scratch[1]
-    for j in range(len(step)):
-        change[j] = after[j] - before[j]
-    bend = dot(step, change)
-    if not bend > 0:
+    rows, weights = changes(splits, split)
+    if len(rows) == 1:
+        pivot = 1 + (weights[0] - 1) * dot(full.rooted[rows[0]], full.rooted[rows[0]])
+    else:
+        reweighted_gram(group.factor[slot], full.rooted, rows, weights)
+        pivot = cholesky(group.factor[slot], len(full.Zt))
+    if pivot < _LEAST_PIVOT:
         return
-    for j in range(len(step)):
-        image[j] = dot(inverse[j], change) / bend
-    along = (1 + dot(change, image)) / bend
-    for j in range(len(step)):
-        own, cross = along * step[j] - image[j], step[j]
-        for k in range(len(step)):
-            inverse[j, k] += own * step[k] - cross * image[k]
+    group.split[slot], group.steps[slot] = split, 0
+    set_scaled(group.move[slot], 0.0, full.Z[0])
+    set_scaled(group.gradient[slot], 0.0, full.Z[0])
+    for c in range(len(rows)):
+        miss = full.chance[rows[c]] - y[rows[c]]
+        add_scaled(group.gradient[slot], (weights[c] - 1) * miss, full.Z[rows[c]])
+    _take_step(group, slot, shares, full, splits)
+
+
+@leaf
+def _to_remainder(
+    shift: Floats, move: Floats, full: _Full, y: Ints, splits: Splits, split: int
+) -> None:
+    """Turn Z d, in place, into the vector that Z' multiplies."""
+    one = spread(1.0)
+    for i in range(0, len(shift), WIDTH):
+        change = load(shift, i)
+        moved = one / (one + exp(spread(0.0) - load(full.eta, i) - change))
+        store(shift, i, moved - load(full.chance, i) - load(full.curvature, i) * change)
+    rows, weights = changes(splits, split)
+    for c in range(len(rows)):
+        i = rows[c]
+        moved = shift[i] + full.chance[i] + full.curvature[i] * dot(move, full.Z[i])
+        shift[i] += (weights[c] - 1) * (moved - y[i])
+
+
+@routine
+def _take_step(group: _Group, slot: int, shares: Floats, full: _Full, splits: Splits) -> None:
+    """The two-loop form of BFGS (Nocedal and Wright 2006, algorithm 7.4)."""
+    taken, changed, k = group.taken[slot], group.changed[slot], group.steps[slot]
+    step = taken[k]
+    set_scaled(step, -1.0, group.gradient[slot])
+    for i in range(k - 1, -1, -1):
+        shares[i] = dot(taken[i], step) * _inverse_bend(taken[i], changed[i])
+        add_scaled(step, -shares[i], changed[i])
+    rows, weights = changes(splits, group.split[slot])
+    if len(rows) == 1:  # Sherman-Morrison
+        z, change = full.rooted[rows[0]], weights[0] - 1
+        add_scaled(step, -change * dot(z, step) / (1 + change * dot(z, z)), z)
+    else:
+        solve(group.factor[slot], step, len(full.Zt))
+    for i in range(k):
+        back = dot(changed[i], step) * _inverse_bend(taken[i], changed[i])
+        add_scaled(step, shares[i] - back, taken[i])
+    add_scaled(group.move[slot], 1.0, step)
+    group.steps[slot] += 1
+
+
+@leaf
+def _inverse_bend(step: Floats, change: Floats) -> float:
+    bend = dot(step, change)
+    return 1 / bend if bend > 1e-200 else 0.0
+
+
+@leaf
+def _error_left(taken: Floats, k: int, length: Floats, tested: Ints) -> float:
+    """About the latest step times the rate of convergence, which is taken with a margin."""
+    latest, previous = np.sqrt(dot(taken[k], taken[k])), np.sqrt(dot(taken[k - 1], taken[k - 1]))
+    reach = 0.0
+    for row in tested:
+        reach = max(reach, length[row])
+    return latest * reach * min(1.0, max(0.02, 4 * latest / (previous + 1e-300)))

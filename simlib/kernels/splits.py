@@ -6,6 +6,13 @@ from simlib.kernels.compile import leaf
 
 
 @leaf
+def changes(splits: Splits, split: int) -> tuple[Ints, Ints]:
+    """The rows whose training weight is not 1, and their weights."""
+    start, stop = splits.change_start[split], splits.change_start[split + 1]
+    return splits.change_rows[start:stop], splits.change_weights[start:stop]
+
+
+@leaf
 def set_weights(weights: Ints, splits: Splits, split: int) -> int:
     """Turn all-ones into a split's training weights. Returns their sum."""
     total = len(weights)

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from simlib.core.arrays import Floats, Ints
 from simlib.core.splits import Splits
-from simlib.kernels.compile import helper, kernel, leaf
+from simlib.kernels.compile import helper, kernel, leaf, routine
 from simlib.kernels.splits import reset_weights, set_weights
 
 Rows = NDArray[np.uint32]  # unsigned, which spares every look-up a test for a negative index
@@ -69,7 +69,7 @@ def _allocate(p: int, n: int, size: int, classes: int) -> _Work:
     )
 
 
-@leaf
+@routine
 def _list_training_rows(rows: Rows, order: Rows, weights: Ints) -> None:
     for j in range(len(order)):
         target, filled = rows[j], np.uint64(0)
@@ -81,7 +81,7 @@ def _list_training_rows(rows: Rows, order: Rows, weights: Ints) -> None:
             filled += np.uint64(weights[row])
 
 
-@leaf
+@routine
 def _grow(
     out: Floats,
     slots: Ints,
@@ -165,7 +165,7 @@ def _predict_leaf(out: Floats, slots: Ints, rows: Rows, y: Floats) -> None:
             out[slot, c] = share
 
 
-@leaf
+@routine
 def _best_split(
     rows: Rows, low: int, high: int, columns: Floats, y: Floats, min_leaf: int, work: _Work
 ) -> tuple[int, int]:

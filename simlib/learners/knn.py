@@ -11,6 +11,7 @@ from simlib.core.predictions import Predictions
 from simlib.core.splits import Splits
 from simlib.errors import FitError
 from simlib.kernels import neighbours
+from simlib.kernels.nearest import nearest
 from simlib.learners.base import Fits, Learner
 
 
@@ -39,8 +40,7 @@ class Knn(Learner):
     def vote(self, X: Floats, targets: Floats, queries: Floats) -> Floats:
         if reason := self.refusal(Shape(X.shape[1], X.shape[2], 0)):
             raise FitError(reason)
-        nearest = neighbours.nearest(X, np.ascontiguousarray(queries), self.neighbors)
-        return neighbours.average(targets, nearest)
+        return neighbours.average(targets, nearest(X, np.ascontiguousarray(queries), self.neighbors))
 
     def share(self, data: Datasets, probabilities: bool = True) -> Fits:
         return _KnnFits(self, data)
@@ -63,12 +63,14 @@ class _KnnFits(Fits):
     @cached_property
     def _ranked(self) -> Ints:
         depth = min(self.data.n, _depth(self.learner.neighbors))
-        return neighbours.nearest(self.data.X, self.data.X, depth)
+        return nearest(self.data.X, self.data.X, depth)
 
-    def shortcut(self, splits: Splits) -> tuple[Predictions, Flags] | None:
-        if self.data.n > 2000 and 2 * len(splits.test_rows) < self.data.y.size:
-            return None  # ranking every row would cost more than it saves
-        out, refit = neighbours.held_out(self._targets, self._ranked, self.learner.neighbors, splits)
+    def shortcut(self, splits: Splits) -> tuple[Predictions, Flags]:
+        X, count = self.data.X, self.learner.neighbors
+        # For a single holdout, ranking every row would cost more than it saves.
+        few = 2 * len(splits.test_rows) < self.data.y.size
+        ranked = np.empty((*X.shape[:2], 0), np.int64) if few else self._ranked
+        out, refit = neighbours.held_out(X, self._targets, ranked, count, splits)
         return Predictions.of_columns(out), refit
 
     def predict(self, which: slice, X: Floats) -> Predictions:
@@ -82,5 +84,5 @@ class _KnnFits(Fits):
 
 
 def _depth(neighbors: int) -> int:
-    """Deep enough that a half of the rows rarely leaves a row short of neighbours."""
-    return 3 * neighbors + 17
+    """Deep enough that few rows need a fresh search, even with half of the rows held out."""
+    return 2 * neighbors + 4

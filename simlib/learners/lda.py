@@ -58,10 +58,12 @@ class _LdaFits(SoftmaxFits):
     def shortcut(self, splits: Splits) -> tuple[Predictions, Flags] | None:
         if self._wide:
             return None
-        probability, refit = lda.held_out(
-            self._Z, self.data.y, self._means, self._counts, self._least_pivot, splits
+        p = self.data.shape.features
+        scores, refit = lda.held_out(
+            self._Z, self.data.y, p, self._means, self._counts, self._least_pivot, splits
         )
-        return Predictions.of_probabilities(probability), refit | near_ties(probability, splits)
+        predictions = Predictions.of_scores(scores)
+        return predictions, refit | near_ties(predictions, splits)
 
     def quick_discriminants(self) -> tuple[Floats, Flags]:
         if self._wide:

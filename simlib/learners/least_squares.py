@@ -90,16 +90,16 @@ class LeastSquaresFits(Fits):
         if X.shape[2] > data.n:
             self._centre = centre_of(X) * learner.intercept
             X, self._axes = row_space(X - self._centre)
-        self._Z, self._residuals, self._coefficients, conditioning, self._rank = (
+        self._Z, self._leverage, self._coefficients, conditioning, self._rank = (
             least_squares.factorise(X, data.y, learner.intercept, self._alpha)
         )
         self._least_pivot = least_pivot(conditioning)
 
     def shortcut(self, splits: Splits) -> tuple[Predictions, Flags]:
         out, refit = least_squares.held_out(
-            self._Z, self.data.y, self._residuals, self._least_pivot, splits
+            self._Z, self._leverage, self.data.y, self._coefficients.shape[1], self._least_pivot, splits
         )
-        return Predictions.of_columns(out), refit
+        return Predictions(out), refit
 
     @cached_property
     def form(self) -> LinearForm:

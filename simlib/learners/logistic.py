@@ -4,7 +4,6 @@ import warnings
 
 import numpy as np
 from pydantic import Field
-from scipy.special import softmax
 
 from simlib.core.arrays import Flags, Floats, Ints, owners
 from simlib.core.datasets import Dataset, Datasets, Shape
@@ -12,6 +11,7 @@ from simlib.core.predictions import Predictions
 from simlib.core.splits import Splits, train_on_all
 from simlib.errors import FitError
 from simlib.kernels import logistic_newton, logistic_together
+from simlib.kernels.lanes import WIDTH
 from simlib.kernels.logistic_newton import CONVERGED, FAILED, SEPARATED
 from simlib.learners.algebra import centre_of, row_space, scaled_svd
 from simlib.learners.base import Fits, FitWarning, Learner
@@ -69,8 +69,8 @@ class _FullFits:
         datasets, n, p = X.shape
         self.centre, self.alpha = centre_of(X), alpha
         X, self._axes = row_space(X - self.centre) if p > n else (X - self.centre, None)
-        self.design = np.ones((datasets, X.shape[2] + 1, n))
-        self.design[:, 1:] = X.swapaxes(1, 2)
+        self.design = np.zeros((datasets, X.shape[2] + 1, -(-n // WIDTH) * WIDTH))
+        self.design[:, 0, :n], self.design[:, 1:, :n] = 1, X.swapaxes(1, 2)
         start = np.zeros((datasets, classes - 1, X.shape[2] + 1))
         _, self.status, self.beta = logistic_newton.fit(
             self.design, y, alpha, start, train_on_all(datasets, 1), np.ones(datasets, bool)
@@ -101,11 +101,9 @@ class _LogisticFits(SoftmaxFits):
         self._note_separation(dataset[status == SEPARATED])
         if binary:
             by_newton = np.repeat(unsolved, np.diff(splits.test_start))
-            predictions = Predictions.of_logits(np.where(by_newton, logits[:, 1], quick))
-        else:
-            predictions = Predictions.of_probabilities(softmax(logits, axis=1))
-        assert predictions.probability is not None
-        return predictions, ~usable | (status == FAILED) | near_ties(predictions.probability, splits)
+            logits[:, 1] = np.where(by_newton, logits[:, 1], quick)
+        predictions = Predictions.of_scores(logits)
+        return predictions, ~usable | (status == FAILED) | near_ties(predictions, splits)
 
     def quick_discriminants(self) -> tuple[Floats, Flags]:
         full, slopes = self._all, self._all.slopes()

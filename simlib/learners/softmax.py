@@ -43,7 +43,7 @@ class SoftmaxFits(Fits):
     def predict(self, which: slice, X: Floats) -> Predictions:
         table = self.discriminants[which]
         scores = X @ table[:, :, 1:].swapaxes(1, 2) + table[:, None, :, 0]
-        return Predictions.of_probabilities(softmax(scores.reshape(-1, self.data.classes), axis=1))
+        return Predictions.of_scores(scores.reshape(-1, self.data.classes))
 
     def linear(self) -> LinearForm | None:
         if self.data.classes != 2:
@@ -54,10 +54,14 @@ class SoftmaxFits(Fits):
         return LinearForm(np.nan_to_num(logit[:, 0], posinf=_CERTAIN, neginf=-_CERTAIN), logit[:, 1:])
 
 
-def near_ties(probability: Floats, splits: Splits) -> Flags:
+def near_ties(predictions: Predictions, splits: Splits) -> Flags:
     """Splits in which a shortcut's last digits could change a predicted class."""
+    probability = predictions.probability
+    assert probability is not None
     if probability.shape[1] == 2:
         gap = np.abs(probability[:, 1] - probability[:, 0])
     else:
         gap = np.diff(np.sort(probability, axis=1)[:, -2:])[:, 0]
-    return np.logical_or.reduceat(~(gap > _NEAR_TIE), splits.test_start[:-1])
+    near = np.zeros(splits.total, bool)
+    near[np.searchsorted(splits.test_start, np.flatnonzero(~(gap > _NEAR_TIE)), "right") - 1] = True
+    return near

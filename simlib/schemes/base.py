@@ -12,6 +12,7 @@ from simlib.core.datasets import Dataset, Datasets, Shape
 from simlib.core.kind import Kind
 from simlib.core.splits import Splits, pack
 from simlib.core.streams import Streams
+from simlib.kernels.shuffle import permutations
 from simlib.metrics.base import Metric
 
 
@@ -75,12 +76,14 @@ class Scheme(Kind):
 
 def shuffled(data: Datasets, streams: Streams, repeats: int, by_class: bool) -> Ints:
     """Datasets x repeats x rows in a random order; if `by_class`, each class's rows adjacent."""
+    order = permutations(streams.uniform(repeats, data.n))
     if not by_class:
-        return np.argsort(streams.uniform(repeats, data.n))
-    keys = streams.uniform(repeats, data.n + data.classes)
+        return order
     # The classes come in a random order too, so that rounding favours none of them.
-    place = np.argsort(keys[..., data.n :])
-    return np.argsort(np.take_along_axis(place, data.y[:, None], axis=2) + keys[..., : data.n] / 2)
+    place = permutations(streams.child("classes").uniform(repeats, data.classes))
+    labels = np.take_along_axis(data.y[:, None], order, axis=2)
+    keys = np.take_along_axis(place, labels, axis=2).astype(np.min_scalar_type(data.classes))
+    return np.take_along_axis(order, np.argsort(keys, kind="stable"), axis=2)
 
 
 def stratified_refusal(stratified: bool, shape: Shape) -> str | None:

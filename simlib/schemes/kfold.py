@@ -25,8 +25,10 @@ class KFold(Scheme):
         if self.folds == data.n:
             return _one_at_a_time(data)
         order = shuffled(data, streams, self.repeats, self.stratified)
-        fold = np.arange(data.n) % self.folds  # dealt like cards, which also stratifies
-        return leave_out(order[..., np.argsort(fold, kind="stable")], np.bincount(fold))
+        fold = np.arange(data.n) % self.folds
+        if self.stratified:  # deal the rows like cards
+            order = order[..., np.argsort(fold, kind="stable")]
+        return leave_out(order, np.bincount(fold))
 
     def name(self) -> str:
         return qualified(f"{self.folds}-fold", self.stratified, self.repeats)

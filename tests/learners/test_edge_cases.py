@@ -2,13 +2,14 @@
 
 import numpy as np
 import pytest
+from numba import njit
 from scipy.optimize import LinearConstraint, minimize
 from sklearn.dummy import DummyClassifier
 from sklearn.svm import SVC
 
 import simlib
-from simlib.kernels.compile import helper
-from simlib.kernels.exponential import exp
+from simlib.kernels.exponential import REACH, exp
+from simlib.kernels.lanes import WIDTH, load, store
 from tests.support import STREAMS, batch, kind, random_data
 
 UNPENALISED = {"kind": "logistic", "alpha": 0}
@@ -87,5 +88,11 @@ def test_an_estimators_own_classes_count_even_against_its_probabilities():
 
 
 def test_the_vectorised_exponential():
-    compiled, x = helper(lambda value: exp(value)), np.linspace(-700, 700, 4001)
-    np.testing.assert_allclose([compiled(value) for value in x], np.exp(x), rtol=1e-15)
+    @njit
+    def in_place(x):
+        for i in range(0, len(x), WIDTH):
+            store(x, i, exp(load(x, i)))
+        return x
+
+    x = np.linspace(-REACH, REACH, 4000)
+    np.testing.assert_allclose(in_place(x.copy()), np.exp(x), rtol=1e-15)
