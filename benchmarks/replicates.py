@@ -56,7 +56,8 @@ def their_replicates(count, estimator, data, n, p):
 
 def our_replicates(count, learner, data, n, p):
     scenario = {"n": n, "data": {"kind": data, "features": p}, "learners": learner}
-    simlib.run(scenario | {"schemes": [{"kind": "kfold", "folds": FOLDS}, "loo"]}, count)
+    result = simlib.run(scenario | {"schemes": [{"kind": "kfold", "folds": FOLDS}, "loo"]}, count)
+    return result.summary, result.replicates
 
 
 def seconds_each(work, count, *arguments):

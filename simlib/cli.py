@@ -65,6 +65,24 @@ def new(name: Annotated[Path, typer.Argument(help="The scenario's name, or a pat
         typer.echo(f"Wrote {write_starter(name)}")
 
 
+@app.command()
+def replay(
+    scenario: Annotated[Path, typer.Argument(help="A scenario file, or a default one's name.")],
+    replicate: Annotated[int, typer.Option(min=0, help="As in replicates.parquet.")] = 0,
+    data: Annotated[str | None, typer.Option(help="A label. Default: the first.")] = None,
+    n: Annotated[int | None, typer.Option(help="Default: the first.")] = None,
+    learner: Annotated[str | None, typer.Option(help="A label. Default: the first.")] = None,
+    scheme: Annotated[str | None, typer.Option(help="A label. Default: all.")] = None,
+    out: Annotated[Path | None, typer.Option(help="Default: replay/NAME-REPLICATE.")] = None,
+) -> None:
+    """Recompute one replicate, and export its data, folds and predictions as CSV."""
+    from simlib.replay import replay
+
+    with _plain_errors():
+        chosen = {"data": data, "n": n, "learner": learner}
+        typer.echo(replay(scenario, replicate, chosen, scheme, out))
+
+
 @app.command("list")
 def list_kinds(
     plugin: Annotated[list[Path] | None, typer.Option(help="Show this file's kinds too.")] = None,

@@ -21,7 +21,8 @@ def describe(error: BaseException) -> str:
 def suggest(name: object, valid: Iterable[str]) -> str:
     """The nearest valid name, or all of them if none is near."""
     names = sorted(valid)
-    near = get_close_matches(str(name).lower(), names, n=1, cutoff=0.5)
+    by_lower = {each.lower(): each for each in names}
+    near = get_close_matches(str(name).lower(), by_lower, n=1, cutoff=0.5)
     if near:
-        return f"Did you mean '{near[0]}'?"
+        return f"Did you mean '{by_lower[near[0]]}'?"
     return f"Choose from: {', '.join(names)}." if names else "There is none to choose from."

@@ -64,7 +64,9 @@ def estimate(
                     (scheme.label, value, entry.label, each.label, splits.total, warning)
                     for entry, value in zip(metrics, values, strict=True)
                 ]
-    return pd.DataFrame(rows, columns=["scheme", "estimate", "metric", "learner", "fits", "warning"])
+    return pd.DataFrame(
+        rows, columns=["scheme", "estimate", "metric", "learner", "fits", "warning"]
+    )
 
 
 def _task(y: ArrayLike, learners: Sequence[Learner], metrics: Sequence[Metric]) -> Task:
@@ -75,7 +77,9 @@ def _task(y: ArrayLike, learners: Sequence[Learner], metrics: Sequence[Metric]) 
     if not learners[0].supports("classification"):
         return "regression"
     categorical = isinstance(getattr(y, "dtype", None), pd.CategoricalDtype)
-    return "regression" if np.asarray(y).dtype.kind in "fiu" and not categorical else "classification"
+    return (
+        "regression" if np.asarray(y).dtype.kind in "fiu" and not categorical else "classification"
+    )
 
 
 def _dataset(X: ArrayLike, y: ArrayLike, task: Task, seed: int) -> Dataset:
@@ -83,7 +87,9 @@ def _dataset(X: ArrayLike, y: ArrayLike, task: Task, seed: int) -> Dataset:
     features = features[:, None] if features.ndim == 1 else features
     labels = labels[:, 0] if labels.shape[1:] == (1,) else labels
     if features.ndim != 2 or labels.shape != features.shape[:1]:
-        raise InputError(f"X has shape {features.shape} and y {labels.shape}: give a y for each row")
+        raise InputError(
+            f"X has shape {features.shape} and y {labels.shape}: give a y for each row"
+        )
     if len(labels) < 2 or not features.size:
         raise InputError("X needs at least two rows and one column")
     if task == "regression":
@@ -104,5 +110,7 @@ def _numbers(values: ArrayLike, name: str) -> np.ndarray:
     except (TypeError, ValueError) as error:
         raise InputError(f"{name} must hold numbers: {error}") from error
     if not np.isfinite(array).all():
-        raise InputError(f"{name} is missing or infinite in row {np.argwhere(~np.isfinite(array))[0, 0]}")
+        raise InputError(
+            f"{name} is missing or infinite in row {np.argwhere(~np.isfinite(array))[0, 0]}"
+        )
     return array

@@ -35,7 +35,7 @@ class Outcomes:
         return cls(*(np.concatenate(column, axis=2) for column in columns))
 
     def arrays(self) -> dict[str, NDArray[Any]]:
-        return {each.name: getattr(self, each.name) for each in fields(self)}
+        return dict(vars(self))
 
     def __getitem__(self, index: Any) -> Self:
         return type(self)(*(array[index] for array in self.arrays().values()))

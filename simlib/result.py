@@ -2,23 +2,44 @@
 
 import json
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import pandas as pd
+import pyarrow as pa
+import pyarrow.parquet as pq
 
+from simlib.csv_files import read_csv
 from simlib.errors import InputError
 from simlib.result_files import FILES, FORMAT_VERSION
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
 
 _TEXT = ["data", "learner", "scheme", "versus", "metric", "failure", "warning"]
 
 
-@dataclass(frozen=True, repr=False)
+@dataclass(frozen=True, repr=False, eq=False)
 class Result:
     summary: pd.DataFrame  # a row for each cell
-    replicates: pd.DataFrame  # a row for each cell and replicate
     comparisons: pd.DataFrame  # a row for each pair of schemes on the same datasets
     record: dict[str, Any]  # the resolved scenario, package versions and the format version
+    _rows: pa.Table | Path
+
+    @cached_property
+    def replicates(self) -> pd.DataFrame:
+        """A row for each cell and replicate."""
+        return self.replicates_of()
+
+    def replicates_of(self, **keys: object) -> pd.DataFrame:
+        """The replicates with these values, such as `n=40`, without reading the others."""
+        filters = [(name, "==", value) for name, value in keys.items()] or None
+        if isinstance(self._rows, Path):
+            rows = pq.read_table(self._rows, filters=filters)
+        else:
+            rows = self._rows.filter(pq.filters_to_expression(filters)) if filters else self._rows
+        return pd.DataFrame(rows.to_pandas())
 
     @property
     def not_applicable(self) -> pd.DataFrame:
@@ -26,30 +47,41 @@ class Result:
         columns = ["data", "n", "learner", "scheme", "metric", "reason"]
         return pd.DataFrame(self.record["not_applicable"], columns=columns)
 
+    def figures(self) -> dict[str, "Figure"]:
+        """The figures of this scenario's chapter, by name."""
+        from simlib.report.notebook import figures
+
+        return figures(self)
+
+    def _repr_html_(self) -> str:
+        from simlib.report.notebook import as_html
+
+        return as_html(self)
+
     def __repr__(self) -> str:
-        shown = ["data", "n", "learner", "scheme", "metric", "truth", "bias", "sd", "rmse", "failed"]
+        shown = [
+            "data",
+            "n",
+            "learner",
+            "scheme",
+            "metric",
+            "truth",
+            "bias",
+            "sd",
+            "rmse",
+            "failed",
+        ]
         return f"{self.record['title']}\n{self.summary[shown]}"
 
 
 def load(folder: str | Path) -> Result:
     """Open the results that a run stored in `results/NAME`."""
-    paths = {name: Path(folder, file) for name, file in FILES.items()}
+    paths = {name: Path(folder, file).absolute() for name, file in FILES.items()}
     for path in paths.values():
         if not path.is_file():
             raise InputError(f"{path} is missing. Run the study to compute it.")
     record = json.loads(paths["record"].read_text(encoding="utf-8"))
     if record["format_version"] > FORMAT_VERSION:
         raise InputError(f"{folder} was written by a newer simlib. Upgrade to open it.")
-    summary, comparisons = _read_csv(paths["summary"]), _read_csv(paths["comparisons"])
-    return Result(summary, pd.read_parquet(paths["replicates"]), comparisons, record)
-
-
-def _read_csv(path: Path) -> pd.DataFrame:
-    """A label such as `NA` or `10` stays text."""
-    return pd.read_csv(
-        path,
-        dtype=dict.fromkeys(_TEXT, "str"),
-        keep_default_na=False,
-        na_values=[""],
-        float_precision="round_trip",
-    )
+    summary, comparisons = (read_csv(paths[name], _TEXT) for name in ("summary", "comparisons"))
+    return Result(summary, comparisons, record, paths["replicates"])

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
-from functools import cached_property
 
 import numpy as np
 from threadpoolctl import threadpool_limits
@@ -20,7 +19,7 @@ from simlib.truth.oracle import Oracle
 from simlib.units import Unit
 
 _BATCH_VALUES, _BATCH_SECONDS, _BATCH_REPLICATES = 2**19, 0.5, 500
-FIRST_DATASET_SPLITS = 200
+FIRST_DATASET_SPLITS = 100
 _ALL = slice(None)
 
 
@@ -40,7 +39,9 @@ def held_out_estimates(
 ) -> Floats:
     """Metrics x datasets."""
     predictions, y = fits.held_out(splits), fits.data.y.take(splits.tested(fits.data.n))
-    return np.array([scheme.estimate(each.losses(y, predictions), splits, each) for each in metrics])
+    return np.array(
+        [scheme.estimate(each.losses(y, predictions), splits, each) for each in metrics]
+    )
 
 
 class _Retry(Exception):
@@ -53,18 +54,15 @@ class Simulation:
         self._learner = unit.learner.kind
         self._schemes = [entry.kind for entry in unit.schemes]
         self._metrics = [entry.kind for entry in unit.metrics]
+        self._random = np.array([scheme.is_random(unit.shape) for scheme in self._schemes])
         self._oracle = Oracle(unit.data.kind, unit.shape.n, self._learner, unit.key)
 
     def run(self, replicates: range, progress: Callable[[int], object] | None = None) -> Outcomes:
-        out = Outcomes.blank(len(self._schemes), len(self._metrics), len(replicates))
-        fitting = min(_BATCH_VALUES / self.unit.values, _BATCH_SECONDS / self.unit.seconds)
-        size = int(np.clip(fitting, 1, _BATCH_REPLICATES))
-        for start in range(0, len(replicates), size):
-            batch = slice(start, start + size)
-            self._isolating(replicates[batch], out[..., batch])
-            if progress:
-                progress(len(replicates[batch]))
+        out = self._blank(replicates)
+        self._in_batches(self._replicate, replicates, out, progress)
         _explain_gaps(out)
+        if self.unit.resplit_every:
+            self._split_again(replicates, out)
         return out
 
     def streams(self, replicates: range) -> Streams:
@@ -77,24 +75,33 @@ class Simulation:
     def share(self, data: Datasets) -> Fits:
         return self._learner.share(data, any(each.needs_probabilities for each in self._metrics))
 
-    def _isolating(self, replicates: range, out: Outcomes) -> None:
-        try:
-            self._batch(replicates, out)
-        except _Retry:
-            for index in range(len(replicates)):
-                self._batch(replicates[index : index + 1], out[..., index : index + 1])
+    def _blank(self, replicates: range) -> Outcomes:
+        return Outcomes.blank(len(self._schemes), len(self._metrics), len(replicates))
 
-    def _batch(self, replicates: range, out: Outcomes) -> None:
-        streams, fits = self.streams(replicates), None
-        with _recording(out, ""):
-            fits = self.share(self.draw(replicates))
+    def _in_batches(
+        self,
+        step: Callable[[range, Outcomes], None],
+        replicates: range,
+        out: Outcomes,
+        progress: Callable[[int], object] | None = None,
+    ) -> None:
+        fitting = min(_BATCH_VALUES / self.unit.values, _BATCH_SECONDS / self.unit.seconds)
+        size = int(np.clip(fitting, 1, _BATCH_REPLICATES))
+        for start in range(0, len(replicates), size):
+            batch = range(len(replicates))[start : start + size]
+            try:
+                step(replicates[start : batch.stop], out[..., start : batch.stop])
+            except _Retry:
+                for index in batch:
+                    step(replicates[index : index + 1], out[..., index : index + 1])
+            if progress:
+                progress(len(batch))
+
+    def _replicate(self, replicates: range, out: Outcomes) -> None:
+        streams = self.streams(replicates)
+        fits = self._estimate_all(lambda: self.draw(replicates), streams, out)
         if fits is None:
             return
-        for index, scheme in enumerate(self._schemes):
-            cells = out[index : index + 1]
-            with _recording(cells, ""):
-                self._estimate(fits, scheme, streams, cells)
-            _move_warnings(fits, cells)
 
         def find_truth(which: slice) -> None:
             truths = self._oracle.truths(fits, self._metrics[which], streams.child("truth"))
@@ -102,8 +109,24 @@ class Simulation:
 
         self._by_metric(find_truth, out, "truth: ")
         _move_warnings(fits, out)
-        if self.unit.resplit_every:
-            self._split_again(fits.data, replicates, out)
+
+    def _estimate_all(
+        self,
+        draw: Callable[[], Datasets],
+        streams: Streams,
+        out: Outcomes,
+        only_random: bool = False,
+    ) -> Fits | None:
+        fits = None
+        with _recording(out, ""):
+            fits = self.share(draw())
+        for index, scheme in enumerate(self._schemes):
+            if fits is not None and (self._random[index] or not only_random):
+                cells = out[index : index + 1]
+                with _recording(cells, ""):
+                    self._estimate(fits, scheme, streams, cells)
+                _move_warnings(fits, cells)
+        return fits
 
     def _estimate(self, fits: Fits, scheme: Scheme, streams: Streams, out: Outcomes) -> None:
         splits = scheme_splits(scheme, fits.data, streams)
@@ -128,39 +151,31 @@ class Simulation:
                 step(which)
         return None
 
-    def _split_again(self, data: Datasets, replicates: range, out: Outcomes) -> None:
+    def _split_again(self, replicates: range, out: Outcomes) -> None:
         """On every few replicates, measure how much of the variance the partition causes."""
         every = self.unit.resplit_every
-        at = np.flatnonzero(np.array(replicates) % every == 0)
-        if not len(at):
-            return
-        turns = range(replicates[at[0]] // every, replicates[at[-1]] // every + 1)
-        again = self._fresh_estimates(data.subset(at), self.streams(turns).child("resplit"))
-        out.estimate_resplit[..., at] = again
-        for index, scheme in enumerate(self._schemes):
-            if not scheme.is_random(self.unit.shape):
-                out.estimate_resplit[index][:, at] = out.estimate[index][:, at]
-        turns = turns[: max(0, FIRST_DATASET_SPLITS - turns.start)]
-        if turns and self._first_dataset is not None:
-            copies = self._first_dataset.subset(np.zeros(len(turns), np.int64))
-            again = self._fresh_estimates(copies, self.streams(turns).child("first dataset"))
-            out.estimate_first_dataset[..., at[: len(turns)]] = again
+        at = slice(-replicates.start % every, None, every)
+        chosen, some = replicates[at], out[..., at]
+        again = self._fresh_estimates(chosen, "resplit", self.draw)
+        some.estimate_resplit[:] = np.where(self._random[:, None, None], again, some.estimate)
+        early = chosen[: max(0, FIRST_DATASET_SPLITS - chosen.start // every)]
+        some.estimate_first_dataset[..., : len(early)] = self._fresh_estimates(
+            early,
+            "first dataset",
+            lambda each: self.draw(range(1)).subset(np.zeros(len(each), int)),
+        )
 
-    def _fresh_estimates(self, data: Datasets, streams: Streams) -> Floats:
-        out = Outcomes.blank(len(self._schemes), len(self._metrics), len(data))
-        random = [i for i, scheme in enumerate(self._schemes) if scheme.is_random(self.unit.shape)]
-        fits = self.share(data) if random else None
-        for index in random:
-            assert fits is not None
-            with _recording(out[index : index + 1], ""):
-                self._estimate(fits, self._schemes[index], streams, out[index : index + 1])
+    def _fresh_estimates(
+        self, replicates: range, purpose: str, draw: Callable[[range], Datasets]
+    ) -> Floats:
+        def step(batch: range, out: Outcomes) -> None:
+            self._estimate_all(lambda: draw(batch), self.streams(batch).child(purpose), out, True)
+
+        out = self._blank(replicates)
+        if self._random.any():
+            self._in_batches(step, replicates, out)
+        _explain_gaps(out)
         return out.estimate
-
-    @cached_property
-    def _first_dataset(self) -> Datasets | None:
-        with suppress(Exception):  # replicate 0 records the reason
-            return self.share(self.draw(range(1))).data
-        return None
 
 
 @contextmanager
@@ -173,13 +188,13 @@ def _recording(out: Outcomes, prefix: str) -> Iterator[None]:
     except Exception as error:
         if out.failure.shape[2] > 1:
             raise _Retry from error
-        out.failure[np.equal(out.failure, None)] = prefix + describe(error)
+        out.failure[~out.failure.astype(bool)] = prefix + describe(error)
 
 
 def _move_warnings(fits: Fits, out: Outcomes) -> None:
     for index, text in fits.warnings.items():
         cells = out.warning[..., index]
-        cells[np.equal(cells, None)] = text
+        cells[~cells.astype(bool)] = text
     fits.warnings.clear()
 
 
@@ -188,4 +203,4 @@ def _explain_gaps(out: Outcomes) -> None:
         missing = ~np.isfinite(values)
         if missing.any():
             values[missing] = np.nan
-            out.failure[missing & np.equal(out.failure, None)] = f"the {name} is NaN or infinite"
+            out.failure[missing & ~out.failure.astype(bool)] = f"the {name} is NaN or infinite"

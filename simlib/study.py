@@ -14,30 +14,36 @@ from simlib.result import Result
 from simlib.scenario.model import Scenario, load_scenario
 from simlib.scenario.record import record
 from simlib.simulate import Simulation, reproducible
+from simlib.split_sketches import sketches
+from simlib.units import Unit
+
+_BAR = "{l_bar}{bar}| {elapsed} elapsed, about {remaining} left"
 
 
 def run(scenario: str | Path | Mapping[str, Any], replicates: int | None = None) -> Result:
     """Run a scenario, given as a file or a dict. Nothing is written to disk."""
     loaded = load_scenario(scenario, replicates)
-    total, parts = sum(unit.seconds for unit in loaded.units) * loaded.replicates, []
-    layout = "{l_bar}{bar}| {elapsed} elapsed, about {remaining} left"
-    with tqdm(total=total * 1.000001, delay=3, leave=False, bar_format=layout) as bar:
+    parts: list[pa.Table] = []
 
-        def simulated() -> Iterable[Outcomes]:
-            for unit in loaded.units:
-                yield Simulation(unit).run(
-                    range(loaded.replicates), lambda done, u=unit: bar.update(done * u.seconds)
-                )
+    def cost(unit: Unit) -> int:
+        return round(unit.seconds * 1e6)
 
-        summary, comparisons = tabulate(loaded, simulated(), parts.append)
-    return Result(summary, pa.concat_tables(parts).to_pandas(), comparisons, record(loaded))
+    def simulate(unit: Unit) -> Outcomes:
+        every = range(loaded.replicates)
+        return Simulation(unit).run(every, lambda done: bar.update(done * cost(unit)))
+
+    total = sum(map(cost, loaded.units)) * loaded.replicates
+    with tqdm(total=total, delay=3, leave=False, bar_format=_BAR) as bar:
+        summary, comparisons = tabulate(loaded, map(simulate, loaded.units), parts.append)
+    return Result(summary, comparisons, full_record(loaded), pa.concat_tables(parts))
 
 
 def tabulate(
     scenario: Scenario, outcomes: Iterable[Outcomes], keep: Callable[[pa.Table], object]
 ) -> tuple[pd.DataFrame, pd.DataFrame]:
     """The summary and the comparisons. Replicate rows go to `keep`, one unit at a time."""
-    summary, comparisons = [], []
+    summary: list[tables.Columns] = []
+    comparisons: list[tables.Columns] = []
     with reproducible():
         for unit, found in zip(scenario.units, outcomes, strict=True):
             keep(tables.replicate_rows(unit, found))
@@ -48,3 +54,7 @@ def tabulate(
         for key, entries in scenario.entries.items()
     }
     return tables.frame(summary, swept), tables.frame(comparisons, {})
+
+
+def full_record(scenario: Scenario) -> dict[str, Any]:
+    return record(scenario) | {"sketches": sketches(scenario.units)}

@@ -42,27 +42,22 @@ def measures(estimate: Floats, truth: Floats, resplit: Floats | None = None) -> 
 
 
 def paired_differences(estimate: Floats, truth: Floats) -> Measures:
-    """Schemes x schemes: the row's measure less the column's, on replicates that both completed."""
+    """Schemes x schemes: the row's measure against the column's, on replicates that both have."""
     error = estimate - truth
     with np.errstate(all="ignore"):
-        count, bias, bias_spread, bias_shared = _pairwise_moments(error)
-        _, mse, spread, shared = _pairwise_moments(error**2)
-        rmse = np.sqrt(mse)
-
-        def mcse(own: Floats, both: Floats, weight: Floats) -> Floats:
-            variance = own * weight**2 + (own * weight**2).T - 2 * both * weight * weight.T
-            return np.sqrt(np.maximum(variance, 0) / (count - 1))
-
-        ratio = rmse / rmse.T
-        return {
+        count, bias, own, shared = _pairwise_moments(error)
+        found = {
             "replicates": count.astype(np.int64),
             "bias_difference": bias - bias.T,
-            "bias_difference_mcse": mcse(bias_spread, bias_shared, np.ones_like(bias)),
-            "rmse_difference": rmse - rmse.T,
-            "rmse_difference_mcse": mcse(spread, shared, np.where(rmse > 0, 0.5 / rmse, 0)),
-            "rmse_ratio": ratio,
-            "rmse_ratio_mcse": ratio * mcse(spread, shared, 0.5 / mse),
+            "bias_difference_mcse": np.sqrt(np.maximum(own + own.T - 2 * shared, 0) / (count - 1)),
         }
+        for name, deviation in [("rmse", error), ("sd", _centred(estimate + 0 * truth))]:
+            _, square, own, shared = _pairwise_moments(deviation**2)
+            ratio = np.sqrt(square / square.T)
+            relative = own / square**2 + (own / square**2).T - 2 * shared / (square * square.T)
+            found[f"{name}_ratio"] = ratio
+            found[f"{name}_ratio_mcse"] = ratio / 2 * np.sqrt(np.maximum(relative, 0) / (count - 1))
+    return found
 
 
 def _pairwise_moments(values: Floats) -> tuple[Floats, Floats, Floats, Floats]:

@@ -23,7 +23,10 @@ def replicate_rows(unit: Unit, outcomes: Outcomes) -> pa.Table:
     count, arrays = outcomes.estimate.shape[2], outcomes.arrays()
     keys = _keys(unit)
     cell = pa.array(np.repeat(np.arange(len(keys["n"])), count))
-    columns = {name: pa.array(keys[name], pa.large_string() if name != "n" else None).take(cell) for name in KEYS}
+    columns = {
+        name: pa.array(keys[name], pa.large_string() if name != "n" else None).take(cell)
+        for name in KEYS
+    }
     columns["replicate"] = np.tile(np.arange(count), len(keys["n"]))
     columns |= {name: arrays[name].ravel() for name in _REPLICATE_VALUES}
     columns |= {name: pa.array(arrays[name].ravel(), pa.large_string()) for name in Outcomes.TEXT}

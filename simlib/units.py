@@ -23,6 +23,7 @@ class Entry(Generic[K]):
     label: str  # in tables
     name: str  # in the report's prose and figures
     swept: dict[str, Any] = field(default_factory=dict)
+    stem: str | None = None  # the label as the user gave it, before any sweep
 
 
 @dataclass(frozen=True)
@@ -45,7 +46,7 @@ class Unit:
         """A rough time for one replicate."""
         loads = [scheme.kind.workload(self.shape) for scheme in self.schemes]
         fits, rows = sum(load.fits for load in loads), sum(load.rows for load in loads)
-        once = self.learner.kind.seconds(self.shape, fits) + 6e-8 * rows
+        once = self.learner.kind.seconds(self.shape, fits) + 4e-8 * rows
         return once * (1 + 1 / self.resplit_every if self.resplit_every else 1)
 
     @cached_property

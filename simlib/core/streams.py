@@ -32,8 +32,16 @@ class Streams:
         return type(self)(digest(self.key, purpose), self.replicates)
 
     def uniform(self, *shape: int) -> Floats:
-        # A uniform uses exactly one word, so one draw covers the whole batch.
-        return Generator(self._words(math.prod(shape))).random((len(self), *shape))
+        # A uniform uses exactly one word, so a replicate's place in the sequence is known.
+        out, size = np.empty((len(self), *shape)), math.prod(shape)
+        words = self._words(size)
+        if self.replicates.step == 1:
+            return Generator(words).random(out=out)
+        fill = Generator(words).random
+        for block in out.reshape(len(self), size):
+            fill(out=block)
+            words.advance((self.replicates.step - 1) * size)
+        return out
 
     def normal(self, *shape: int) -> Floats:
         # A normal uses a varying number of words, so each replicate gets a state of its own.
@@ -54,7 +62,8 @@ class Streams:
         return (self.uniform() * 2**31).astype(np.int64)
 
     def _states(self) -> NDArray[np.uint64]:
-        return self._words(4).random_raw((len(self), 4))
+        step = self.replicates.step
+        return self._words(4).random_raw((len(self) * step, 4))[::step]
 
     def _words(self, per_replicate: int) -> PCG64:
         return PCG64(int(self.key, 16)).advance(self.replicates.start * per_replicate)

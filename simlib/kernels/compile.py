@@ -14,7 +14,9 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 
 
 def _compiled(function: Function, **options: bool) -> Function:
-    return cast(Function, numba.njit(function, error_model="numpy", no_cfunc_wrapper=True, **options))
+    return cast(
+        Function, numba.njit(function, error_model="numpy", no_cfunc_wrapper=True, **options)
+    )
 
 
 def kernel(function: Function) -> Function:

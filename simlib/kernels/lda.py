@@ -96,7 +96,9 @@ def held_out(
     by_class = aligned_zeros(classes, width), aligned_zeros(classes, width)
     work = _Work(aligned_zeros(width, width), *by_class, np.empty(classes), np.empty(classes))
     for b in range(len(Z)):
-        _one_dataset(out, refit, Z[b], y[b], p, means[b], counts[b], least_pivot[b], splits, b, work)
+        _one_dataset(
+            out, refit, Z[b], y[b], p, means[b], counts[b], least_pivot[b], splits, b, work
+        )
     return out, refit
 
 

@@ -82,7 +82,9 @@ def held_out(
     out, refit = np.empty(len(splits.test_rows)), np.zeros(len(splits.repeat), np.bool_)
     A, scratch = aligned_zeros(width, width), aligned_zeros(2, width)
     for b in range(len(Z)):
-        _one_dataset(out, refit, Z[b], leverage[b], y[b], size, least_pivot[b], splits, b, A, scratch)
+        _one_dataset(
+            out, refit, Z[b], leverage[b], y[b], size, least_pivot[b], splits, b, A, scratch
+        )
     return out, refit
 
 

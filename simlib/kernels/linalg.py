@@ -131,9 +131,17 @@ def eliminate(x: Floats, A: Floats, size: int) -> float:
         for at in range(0, j, WIDTH):
             row = spread(-x[j]) * load(A, j * width + at)
             for i in range(max(at, 1), j):
-                store(A, i * width + at, multiply_add(load_one(A, j * width + i), row, load(A, i * width + at)))
+                store(
+                    A,
+                    i * width + at,
+                    multiply_add(load_one(A, j * width + i), row, load(A, i * width + at)),
+                )
             for i in range(j + 1, size + 1):
-                store(A, i * width + at, multiply_add(load_one(A, i * width + j), row, load(A, i * width + at)))
+                store(
+                    A,
+                    i * width + at,
+                    multiply_add(load_one(A, i * width + j), row, load(A, i * width + at)),
+                )
     for j in range(1, size + 1):
         x[j] *= A[j, 0]
     return least

@@ -147,7 +147,9 @@ def _iterate(
         multiply(group.remainder, group.move, full.Zt, used, size)
         for slot in range(used):
             if group.split[slot] >= 0:
-                _to_remainder(group.remainder[slot], group.move[slot], full, y, splits, group.split[slot])
+                _to_remainder(
+                    group.remainder[slot], group.move[slot], full, y, splits, group.split[slot]
+                )
         multiply(group.fresh, group.remainder, full.Z, used, len(y))
         for slot in range(used):
             s, move, k = group.split[slot], group.move[slot], group.steps[slot]
@@ -164,7 +166,9 @@ def _iterate(
             elif _error_left(group.taken[slot], k, full.length, tested) < _TOLERANCE:
                 group.split[slot], unsolved[s] = -1, False
                 for t in range(len(tested)):
-                    out[splits.test_start[s] + t] = full.eta[tested[t]] + dot(move, full.Z[tested[t]])
+                    out[splits.test_start[s] + t] = full.eta[tested[t]] + dot(
+                        move, full.Z[tested[t]]
+                    )
             elif k + 1 == _MOST_STEPS:
                 group.split[slot] = -1
 

@@ -103,7 +103,9 @@ def _fill_panels(panels: Singles, centre: Floats, X: Floats) -> float:
     scale = 1 / np.sqrt(longest) if 0 < longest < np.inf else 0.0
     for i in range(len(panels) // (p + 1) * _STEP):
         first, lane = i // _STEP * (p + 1), i % _STEP
-        panels[first, lane] = _squared_distance(X[i], centre) * scale * scale / 2 if i < n else np.inf
+        panels[first, lane] = (
+            _squared_distance(X[i], centre) * scale * scale / 2 if i < n else np.inf
+        )
         for j in range(p if i < n else 0):
             panels[first + 1 + j, lane] = (centre[j] - X[i, j]) * scale
     return scale
@@ -155,7 +157,10 @@ def _bound(keys: Singles, lowest: Singles, count: int) -> float:
 def _screen(passed: Ints, keys: Singles, bound: np.float32) -> int:
     found, limit = 0, spread(bound)
     for i in range(0, len(keys), _STEP):
-        beyond = less_bits(limit, load(keys, i)) | less_bits(limit, load(keys, i + SINGLE_WIDTH)) << SINGLE_WIDTH
+        beyond = (
+            less_bits(limit, load(keys, i))
+            | less_bits(limit, load(keys, i + SINGLE_WIDTH)) << SINGLE_WIDTH
+        )
         bits = beyond ^ ((1 << _STEP) - 1)
         passed[found] = i + lowest_bit(bits)  # most panels have at most one, which needs no branch
         found += bits != 0
@@ -184,8 +189,13 @@ def _rank(out: Ints, table: Floats, passed: Ints, X: Floats, query: Floats) -> N
         for i in range(0, size, WIDTH):
             distance, row, rank = load(distances, i), load(rows, i), zero
             for other in range(size):
-                theirs, earlier = load_one(distances, other), where_less(load_one(rows, other), row, one, zero)
-                rank = rank + where_less(theirs, distance, one, where_less(distance, theirs, zero, earlier))
+                theirs, earlier = (
+                    load_one(distances, other),
+                    where_less(load_one(rows, other), row, one, zero),
+                )
+                rank = rank + where_less(
+                    theirs, distance, one, where_less(distance, theirs, zero, earlier)
+                )
             store(ranks, i, rank)
         for i in range(size):
             place = np.uint64(ranks[i])

@@ -40,7 +40,9 @@ class Knn(Learner):
     def vote(self, X: Floats, targets: Floats, queries: Floats) -> Floats:
         if reason := self.refusal(Shape(X.shape[1], X.shape[2], 0)):
             raise FitError(reason)
-        return neighbours.average(targets, nearest(X, np.ascontiguousarray(queries), self.neighbors))
+        return neighbours.average(
+            targets, nearest(X, np.ascontiguousarray(queries), self.neighbors)
+        )
 
     def share(self, data: Datasets, probabilities: bool = True) -> Fits:
         return _KnnFits(self, data)
@@ -50,7 +52,7 @@ class Knn(Learner):
 
     def seconds(self, shape: Shape, fits: int) -> float:
         queries = 1024 + 12 * shape.n
-        return queries * (2e-7 + 3e-11 * shape.n * (shape.features + 8)) + 1e-6 * fits
+        return queries * (8e-8 + 1e-11 * shape.n * (shape.features + 8)) + 1e-6 * fits
 
 
 class _KnnFits(Fits):

@@ -97,7 +97,12 @@ class LeastSquaresFits(Fits):
 
     def shortcut(self, splits: Splits) -> tuple[Predictions, Flags]:
         out, refit = least_squares.held_out(
-            self._Z, self._leverage, self.data.y, self._coefficients.shape[1], self._least_pivot, splits
+            self._Z,
+            self._leverage,
+            self.data.y,
+            self._coefficients.shape[1],
+            self._least_pivot,
+            splits,
         )
         return Predictions(out), refit
 

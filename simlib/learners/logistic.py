@@ -58,7 +58,7 @@ class Logistic(Learner):
     def seconds(self, shape: Shape, fits: int) -> float:
         n, size = shape.n, (min(shape.features, shape.n) + 1) * (shape.classes - 1)
         together = shape.classes == 2 and (self.alpha > 0 or n > 8 * size)
-        each = 2e-6 + 4e-10 * n * size + 1e-8 * size**2
+        each = 1e-6 + 2e-10 * n * size + 1e-8 * size**2
         return 5e-5 + (fits + 5) * (each if together else 10 * each + 1e-9 * size**3)
 
 
@@ -68,6 +68,7 @@ class _FullFits:
     def __init__(self, X: Floats, y: Ints, classes: int, alpha: float) -> None:
         datasets, n, p = X.shape
         self.centre, self.alpha = centre_of(X), alpha
+        self._axes: Floats | None
         X, self._axes = row_space(X - self.centre) if p > n else (X - self.centre, None)
         self.design = np.zeros((datasets, X.shape[2] + 1, -(-n // WIDTH) * WIDTH))
         self.design[:, 0, :n], self.design[:, 1:, :n] = 1, X.swapaxes(1, 2)

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any, Self
 
 import numpy as np
-from pydantic import model_validator
+from pydantic import Field, model_validator
 
 from simlib.core.arrays import Floats
 from simlib.core.datasets import Dataset
@@ -26,7 +26,7 @@ class Sklearn(Learner):
 
     estimator: Any
     """The class's import path, such as `sklearn.svm.LinearSVC`. In Python, also an instance."""
-    params: dict[str, Any] = {}
+    params: dict[str, Any] = Field(default_factory=dict)
     """Its arguments. A list is a sweep unless the estimator accepts the list itself."""
 
     @cached_property
@@ -97,7 +97,9 @@ class Sklearn(Learner):
         plain = super().predictions(model, X, classes, probabilities)
         if not (classes and probabilities and self.gives_probabilities()):
             return plain
-        return Predictions(plain.value, checked(model.predict_proba(X), len(X), classes).probability)
+        return Predictions(
+            plain.value, checked(model.predict_proba(X), len(X), classes).probability
+        )
 
 
 def _build(estimator: Any, params: dict[str, Any]) -> Any:

@@ -51,7 +51,9 @@ class SoftmaxFits(Fits):
         logit = self.discriminants[:, 1] - self.discriminants[:, 0]
         one_class = np.isinf(logit[:, 0])
         logit[one_class, 1:] = 0
-        return LinearForm(np.nan_to_num(logit[:, 0], posinf=_CERTAIN, neginf=-_CERTAIN), logit[:, 1:])
+        return LinearForm(
+            np.nan_to_num(logit[:, 0], posinf=_CERTAIN, neginf=-_CERTAIN), logit[:, 1:]
+        )
 
 
 def near_ties(predictions: Predictions, splits: Splits) -> Flags:

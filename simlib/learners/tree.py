@@ -40,7 +40,7 @@ class Tree(Learner):
 
     def seconds(self, shape: Shape, fits: int) -> float:
         whole = min(fits, 40) * math.log2(shape.n) / 4
-        return 1e-4 + 8e-9 * shape.n * (shape.features + 1) * (fits + whole + 30)
+        return 1e-4 + 4e-9 * shape.n * (shape.features + 1) * (fits + whole + 30)
 
 
 class _TreeFits(Fits):

@@ -7,11 +7,11 @@ from pathlib import Path
 import pyarrow as pa
 import pyarrow.parquet as pq
 
+from simlib.csv_files import write_csv
 from simlib.pipeline.store import Store, atomically
 from simlib.result_files import FILES
 from simlib.scenario.model import Scenario
-from simlib.scenario.record import record
-from simlib.study import tabulate
+from simlib.study import full_record, tabulate
 
 
 def collect(scenario: Scenario, folder: Path) -> None:
@@ -28,6 +28,6 @@ def collect(scenario: Scenario, folder: Path) -> None:
             writers[0].write_table(rows)
 
         summary, comparisons = tabulate(scenario, outcomes, keep)
-        summary.to_csv(paths["summary"], index=False)
-        comparisons.to_csv(paths["comparisons"], index=False)
-        paths["record"].write_text(json.dumps(record(scenario), indent=1), encoding="utf-8")
+        write_csv(summary, paths["summary"])
+        write_csv(comparisons, paths["comparisons"])
+        paths["record"].write_text(json.dumps(full_record(scenario), indent=1), encoding="utf-8")

@@ -63,7 +63,9 @@ class ScenarioPlan:
     @cached_property
     def stamp(self) -> Path:
         """Exists only while the tables are those of this very scenario and code."""
-        name = digest(list(self.jobs), record(self.scenario), code_digest("simlib.pipeline.collect"))
+        name = digest(
+            list(self.jobs), record(self.scenario), code_digest("simlib.pipeline.collect")
+        )
         return self.folder / "raw" / "stamp" / name
 
 

@@ -43,11 +43,11 @@ def collect(stamp: str, path: str, replicates: str) -> None:
         collect.collect(plan.scenario, plan.folder)
 
 
-def report(stamp: str, *folders: str) -> None:
+def report(stamp: str, threads: str, *folders: str) -> None:
     from simlib.report.render import render
 
     with _stamping(Path(stamp)):
-        render([Path(folder) for folder in folders], Path(stamp).parents[1])
+        render([Path(folder) for folder in folders], Path(stamp).parents[1], int(threads))
 
 
 @contextmanager

@@ -2,7 +2,7 @@
 
 import os
 import zipfile
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
@@ -31,7 +31,12 @@ class Digests:
         return self._entries[id(entry)]
 
     def unit(self, unit: Unit) -> str:
-        groups = [[unit.data], [unit.learner], unit.schemes, unit.metrics]
+        groups: list[Sequence[Entry[Any]]] = [
+            [unit.data],
+            [unit.learner],
+            unit.schemes,
+            unit.metrics,
+        ]
         entries = [sorted(map(self.entry, group)) for group in groups]
         return digest(self._engine, unit.key, unit.resplit_every, entries)
 

@@ -49,7 +49,7 @@ class Population(Kind):
         return getattr(self, "classes", 2) if self.task == "classification" else 0
 
     def feature_count(self) -> int:
-        """From a trial draw. A draw that fails only now and then is left for replicates to count."""
+        """From a trial draw. Occasional failures are left for the replicates to count."""
         rng = np.random.default_rng(0)
         for _ in range(20):
             with suppress(Exception):
@@ -101,7 +101,7 @@ class KnownPopulation(Population):
     """Knows the law of y given x, so its truth can use quasi-random points and no labels."""
 
     def points(self, source: Source) -> tuple[Floats, Law]:
-        """Features, and the law of y at them. Takes at most features + 1 of the source's columns."""
+        """Features, and the law of y at them. Takes at most features + 1 columns."""
         raise NotImplementedError
 
     def datasets(self, n: int, streams: Streams) -> Datasets:

@@ -91,5 +91,5 @@ class Linear(LinearSignal):
             z = (x - self._middle) / scale
             density = normal_density(z) if self.feature_law == "normal" else np.abs(z) < 0.5
             law = NoiseLaw(x * self.beta[0], sd, self.noise_df)
-            pieces.append(Piece(share / scale * density, law))
+            pieces.append(Piece(share / scale * density.astype(float), law))
         return pieces

@@ -41,7 +41,7 @@ class LogisticPopulation(LinearSignal):
         return X, _law(expit(self.intercept + X @ self.beta))
 
     def _along_fit(self, form: LinearForm) -> tuple[Floats, Floats, Floats]:
-        """The fitted logit's SD; the true logit's slope on its standard score, and variance left."""
+        """The fitted logit's SD, and the true logit's slope on it and residual variance."""
         sd = np.maximum(np.sqrt(self.covariance(form.slopes, form.slopes)), 1e-100)
         slope = self.covariance(form.slopes, self.beta) / sd
         return sd, slope, np.maximum(self.covariance(self.beta, self.beta) - slope**2, 0)

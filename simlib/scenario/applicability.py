@@ -12,7 +12,7 @@ from simlib.units import Entry, Unit
 
 DEFAULT_METRICS = {"regression": "mse", "classification": "error_rate"}
 MOST_VALUES = 200_000_000  # in one array of one replicate
-_RESPLIT_EVERY = 5
+_RESPLIT_EVERY = 10
 
 
 class Skipped(NamedTuple):
@@ -56,14 +56,21 @@ def plan_units(
                     for metric, second in zip(metrics, by_metric, strict=True)
                     if (reason := first or second)
                 ]
-                schemes, scored = _unrefused(entries["scheme"], by_scheme), _unrefused(metrics, by_metric)
+                schemes, scored = (
+                    _unrefused(entries["scheme"], by_scheme),
+                    _unrefused(metrics, by_metric),
+                )
                 if schemes and scored:
                     default = _RESPLIT_EVERY if learner.kind.has_fast_path() else 0
                     every = default if resplit_every is None else resplit_every
-                    units.append(_within_limit(Unit(seed, data, shape, learner, schemes, scored, every)))
+                    units.append(
+                        _within_limit(Unit(seed, data, shape, learner, schemes, scored, every))
+                    )
     if not units:
         cell = skipped[0]
-        raise InputError(f"no cell can run. {cell.learner}, {cell.scheme}, n = {cell.n}: {cell.reason}")
+        raise InputError(
+            f"no cell can run. {cell.learner}, {cell.scheme}, n = {cell.n}: {cell.reason}"
+        )
     return units, skipped
 
 
@@ -98,6 +105,8 @@ def _check_tasks(entries: dict[str, list[Entry[Any]]]) -> None:
             for label, its_tasks in by_label.items():
                 if not its_tasks:
                     other = "classification" if task == "regression" else "regression"
-                    raise InputError(f"{family}: '{label}' is for {other}, but '{data}' is {task} data")
+                    raise InputError(
+                        f"{family}: '{label}' is for {other}, but '{data}' is {task} data"
+                    )
             if not any(task in its_tasks for its_tasks in by_label.values()):
                 raise InputError(f"{family}: none suits '{data}', which is {task} data")

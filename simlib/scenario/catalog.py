@@ -66,7 +66,9 @@ class Catalog:
 def kind_code(kind: Kind) -> list[str]:
     """Digests of all the code that a kind runs, ours and its plug-in's."""
     modules = [each.__module__ for each in type(kind).__mro__ if issubclass(each, Kind)]
-    return [_PLUGIN_DIGESTS.get(name) or code_digest(name) for name in modules] + kind.outside_code()
+    return [
+        _PLUGIN_DIGESTS.get(name) or code_digest(name) for name in modules
+    ] + kind.outside_code()
 
 
 def _plain(name: str) -> str:
@@ -88,7 +90,8 @@ def _declared(module: ModuleType) -> list[type[Kind]]:
         each
         for each in vars(module).values()
         if isinstance(each, type)
-        and issubclass(each, tuple(FAMILIES.values()))
+        and issubclass(each, Kind)
+        and any(base in each.__mro__ for base in FAMILIES.values())
         and each.__module__ == module.__name__
         and not vars(each).get("kind", "_").startswith("_")
     ]

@@ -35,7 +35,9 @@ def scenario_files(source: Path) -> list[Path]:
 def check_name(name: str) -> str:
     """A scenario's name becomes a folder's, and part of Snakemake's file patterns."""
     if not re.fullmatch(r"[^{}/\\.\x00-\x1f][^{}/\\\x00-\x1f]*", name):
-        raise InputError(f"'{name}' cannot name a scenario: avoid braces, slashes and a leading dot")
+        raise InputError(
+            f"'{name}' cannot name a scenario: avoid braces, slashes and a leading dot"
+        )
     return name
 
 
@@ -61,7 +63,9 @@ class _Constructor(SafeConstructor):
                 first = seen[key.value].start_mark.line + 1
                 shown = f" (here as {value.value})" if isinstance(value, ScalarNode) else ""
                 line = key.start_mark.line + 1
-                raise InputError(f"line {line}: '{key.value}' is given twice{shown}; see line {first}")
+                raise InputError(
+                    f"line {line}: '{key.value}' is given twice{shown}; see line {first}"
+                )
             seen[key.value] = key
             if key.value.lower() in _TEXT_KEYS and isinstance(value, ScalarNode):
                 value.tag = "tag:yaml.org,2002:str"  # so that `label: 1.10` keeps its zero

@@ -80,7 +80,7 @@ def _expand_one(family: str, item: Any, catalog: Catalog, room: int) -> list[Ent
             entries.append(Entry(kind, kind.label(), kind.describe(), swept))
         else:
             own = str(label) + bracket({at[-1]: swept[at[-1]] for at in sweeps if sweeps[at][1:]})
-            entries.append(Entry(kind, own, own, swept))
+            entries.append(Entry(kind, own, own, swept, str(label)))
     return entries
 
 
@@ -111,7 +111,9 @@ def _sweeps(declared: type[Kind], settings: dict[str, Any]) -> dict[Address, lis
 
 def _takes_list(annotation: Any) -> bool:
     origin = get_origin(annotation) or annotation
-    return origin in (list, tuple) or (origin is not dict and any(map(_takes_list, get_args(annotation))))
+    return origin in (list, tuple) or (
+        origin is not dict and any(map(_takes_list, get_args(annotation)))
+    )
 
 
 def _with(settings: dict[str, Any], chosen: dict[Address, Any]) -> dict[str, Any]:
@@ -123,7 +125,8 @@ def _with(settings: dict[str, Any], chosen: dict[Address, Any]) -> dict[str, Any
 
 def _with_varying_settings(entries: list[Entry[Any]]) -> list[Entry[Any]]:
     """A setting that differs between entries of one kind counts as swept for all of them."""
-    varying, first = defaultdict(set), {}
+    varying = defaultdict(set)
+    first: dict[str, Kind] = {}
     for entry in entries:
         reference = first.setdefault(entry.kind.kind, entry.kind)
         for name in type(entry.kind).model_fields:
@@ -145,4 +148,6 @@ def _with_distinct_names(entries: list[Entry[Any]]) -> list[Entry[Any]]:
     uses: dict[str, int] = defaultdict(int)
     for entry in entries:
         uses[entry.name] += 1
-    return [entry if uses[entry.name] == 1 else replace(entry, name=entry.label) for entry in entries]
+    return [
+        entry if uses[entry.name] == 1 else replace(entry, name=entry.label) for entry in entries
+    ]

@@ -4,7 +4,7 @@ import math
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field, field_validator
 
@@ -17,6 +17,7 @@ from simlib.scenario.validation import named, validated
 from simlib.units import Entry, Unit
 
 MOST_CELLS, MOST_ROWS, MOST_REPLICATES = 100_000, 10_000_000, 10_000_000
+Focus = Literal["folds", "size", "variance", "cost", "bias"]  # what a chapter answers first
 
 
 class Written(BaseModel):
@@ -26,6 +27,7 @@ class Written(BaseModel):
 
     title: str = ""
     question: str = ""
+    focus: Focus | None = None
     seed: int = 0
     replicates: int = Field(2000, ge=1, le=MOST_REPLICATES)
     n: list[Annotated[int, Field(ge=2, le=MOST_ROWS)]] = Field(min_length=1)
@@ -55,6 +57,7 @@ class Scenario:
     name: str
     title: str
     question: str
+    focus: Focus | None
     seed: int
     replicates: int
     sizes: list[int]
@@ -67,7 +70,9 @@ class Scenario:
         return sum(len(unit.schemes) * len(unit.metrics) for unit in self.units)
 
 
-def load_scenario(source: str | Path | Mapping[str, Any], replicates: int | None = None) -> Scenario:
+def load_scenario(
+    source: str | Path | Mapping[str, Any], replicates: int | None = None
+) -> Scenario:
     """Read and check a scenario. `replicates` replaces its own count."""
     if isinstance(source, Mapping):
         return _build(source, "scenario", Path(), replicates)
@@ -92,7 +97,9 @@ def _build(document: Any, name: str, folder: Path, replicates: int | None) -> Sc
         "data": data,
         "learner": expand("learners", written.learners, catalog),
         "scheme": expand("schemes", written.schemes, catalog),
-        "metric": expand("metrics", by_task if written.metrics is None else written.metrics, catalog),
+        "metric": expand(
+            "metrics", by_task if written.metrics is None else written.metrics, catalog
+        ),
     }
     if (cells := len(written.n) * math.prod(map(len, entries.values()))) > MOST_CELLS:
         raise InputError(f"the sweeps give {cells:,} cells, and the limit is {MOST_CELLS:,}")
@@ -101,6 +108,7 @@ def _build(document: Any, name: str, folder: Path, replicates: int | None) -> Sc
         name=name,
         title=written.title.strip() or name,
         question=written.question.strip(),
+        focus=written.focus,
         seed=written.seed,
         replicates=written.replicates,
         sizes=written.n,

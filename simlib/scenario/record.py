@@ -31,6 +31,7 @@ def record(scenario: Scenario) -> dict[str, Any]:
         "name": scenario.name,
         "title": scenario.title,
         "question": scenario.question,
+        "focus": scenario.focus,
         "seed": scenario.seed,
         "replicates": scenario.replicates,
         "n": scenario.sizes,
@@ -45,6 +46,7 @@ def _entry(entry: Entry[Any]) -> dict[str, Any]:
     return {
         "label": entry.label,
         "name": entry.name,
+        "stem": entry.stem,
         "kind": entry.kind.kind,
         "purpose": purpose(type(entry.kind)),
         "settings": entry.kind.model_dump(),

@@ -16,7 +16,9 @@ def kinds_as_text(catalog: Catalog) -> str:
         lines.append(family)
         for name, kind in sorted(kinds.items()):
             lines.append(_wrapped(f"  {name:<18} ", purpose(kind)))
-            lines += [_wrapped(f"{'':<23}{key}: {value}  ", text) for key, value, text in _settings(kind)]
+            lines += [
+                _wrapped(f"{'':<23}{key}: {value}  ", text) for key, value, text in _settings(kind)
+            ]
         lines.append("")
     return "\n".join(lines)
 
@@ -54,10 +56,16 @@ def scenario_as_text(scenario: Scenario) -> str:
 
 def _settings(kind: type[Kind]) -> Iterator[tuple[str, str, str]]:
     for name, field in kind.model_fields.items():
-        default = "required" if field.is_required() else show(field.get_default(call_default_factory=True))
+        default = (
+            "required"
+            if field.is_required()
+            else show(field.get_default(call_default_factory=True))
+        )
         yield name, default, " ".join((field.description or "").split())
 
 
 def _wrapped(start: str, text: str) -> str:
     indent = " " * min(len(start), 27)
-    return textwrap.fill(text, 100, initial_indent=start, subsequent_indent=indent) or start.rstrip()
+    return (
+        textwrap.fill(text, 100, initial_indent=start, subsequent_indent=indent) or start.rstrip()
+    )

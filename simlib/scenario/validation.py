@@ -21,7 +21,9 @@ def named(given: Mapping[Any, Any], valid: Iterable[str]) -> dict[str, Any]:
     for key, value in given.items():
         name = names.get(str(key).strip().lower())
         if name is None and value is None:
-            raise InputError(f"'{key}' has no value. Write `key: value`, and decimals with a point.")
+            raise InputError(
+                f"'{key}' has no value. Write `key: value`, and decimals with a point."
+            )
         if name is None:
             raise InputError(f"unknown key '{key}' (set to {brief(value)}). {suggest(key, names)}")
         if name in found:

@@ -52,7 +52,9 @@ class Scheme(Kind):
 
     def describe(self) -> str:
         name = self.name()
-        return f"{name}, fold-averaged" if name and self.average == "folds" else name or self.label()
+        return (
+            f"{name}, fold-averaged" if name and self.average == "folds" else name or self.label()
+        )
 
     def name(self) -> str | None:
         """The splits in plain words, for the report."""

@@ -24,7 +24,9 @@ class Holdout(Scheme):
     """Keep each class's share in the test rows."""
 
     def test_size(self, n: int) -> int:
-        return max(1, math.ceil(round(self.test_fraction * n, 9)))  # 0.07 * 100 is 7.000000000000001
+        return max(
+            1, math.ceil(round(self.test_fraction * n, 9))
+        )  # 0.07 * 100 is 7.000000000000001
 
     def splits(self, data: Datasets, streams: Streams) -> Splits:
         size = self.test_size(data.n)

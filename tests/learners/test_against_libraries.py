@@ -1,6 +1,5 @@
 """Held-out predictions equal scikit-learn's and statsmodels', on the same splits."""
 
-import numpy as np
 import pytest
 import statsmodels.api as sm
 from sklearn.base import clone
@@ -37,10 +36,17 @@ PAIRS = [
     ({"kind": "ridge", "alpha": 3}, Ridge(3), 4, 0),
     ({"kind": "ridge", "alpha": 3}, Ridge(3), 90, 0),
     ({"kind": "ridge", "intercept": False}, Ridge(fit_intercept=False), 90, 0),
-    ({"kind": "polynomial", "degree": 3}, make_pipeline(PolynomialFeatures(3), Ridge(0, solver="svd")), 2, 0),
+    (
+        {"kind": "polynomial", "degree": 3},
+        make_pipeline(PolynomialFeatures(3), Ridge(0, solver="svd")),
+        2,
+        0,
+    ),
     (
         {"kind": "polynomial", "degree": 3, "intercept": False},
-        make_pipeline(PolynomialFeatures(3, include_bias=False), LinearRegression(fit_intercept=False)),
+        make_pipeline(
+            PolynomialFeatures(3, include_bias=False), LinearRegression(fit_intercept=False)
+        ),
         2,
         0,
     ),

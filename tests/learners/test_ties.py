@@ -9,7 +9,14 @@ from hypothesis import given
 from hypothesis import strategies as st
 from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
 
-from tests.support import batch, every_kind_of_split, kind, numbers, random_data, reference_predictions
+from tests.support import (
+    batch,
+    every_kind_of_split,
+    kind,
+    numbers,
+    random_data,
+    reference_predictions,
+)
 
 
 def targets(y, classes):
@@ -76,7 +83,10 @@ def test_trees_equal_scikit_learns_where_no_split_is_tied(classes, rng):
     data = random_data(rng, 70, 3, classes)
     X, y = data.X[0].astype(np.float32), data.y[0] if classes else (1000 * data.y[0]).round()
     data, compared = batch(X, y, classes), 0
-    fits, untied = kind("learners", "tree").share(data), partial(slow_tree, k=5, classes=classes, hide_ties=True)
+    fits, untied = (
+        kind("learners", "tree").share(data),
+        partial(slow_tree, k=5, classes=classes, hide_ties=True),
+    )
     for splits in every_kind_of_split(data, rng):
         clear = ~np.isnan(reference_predictions(untied, data, splits)[:, 0])
         expected = reference_predictions(theirs, data, splits)

@@ -35,7 +35,10 @@ def test_heavy_tailed_noise_is_students_t_with_the_stated_sd():
 
 def test_outliers_are_a_scale_mixture():
     y = draw(kind="linear", signal=0, outlier_fraction=0.1).y
-    assert stats.kstest(y, lambda v: 0.9 * stats.norm.cdf(v) + 0.1 * stats.norm.cdf(v / 10)).pvalue > 1e-3
+    assert (
+        stats.kstest(y, lambda v: 0.9 * stats.norm.cdf(v) + 0.1 * stats.norm.cdf(v / 10)).pvalue
+        > 1e-3
+    )
 
 
 def test_gaussian_classes():
@@ -49,7 +52,9 @@ def test_gaussian_classes():
 def test_friedman1_is_the_published_function():
     data = draw(kind="friedman1", noise_sd=0)
     a, b, c, d, e = data.X.T[:5]
-    np.testing.assert_allclose(data.y, 10 * np.sin(np.pi * a * b) + 20 * (c - 0.5) ** 2 + 10 * d + 5 * e)
+    np.testing.assert_allclose(
+        data.y, 10 * np.sin(np.pi * a * b) + 20 * (c - 0.5) ** 2 + 10 * d + 5 * e
+    )
 
 
 def test_scrambling_keeps_the_net_and_is_fresh_each_time(rng):

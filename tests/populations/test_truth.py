@@ -15,12 +15,22 @@ SEPARATING = {"kind": "logistic", "alpha": 0}
 CASES = [
     ({"kind": "linear", "correlation": 0.6}, "ols", REGRESSION, REGRESSION),
     ({"kind": "linear", "correlation": -0.2, **OUTLIERS}, "ridge", REGRESSION, REGRESSION),
-    ({"kind": "linear", "feature_law": "uniform", "correlation": 0.7, **OUTLIERS}, "baseline", REGRESSION, ["mse", "rmse"]),
+    (
+        {"kind": "linear", "feature_law": "uniform", "correlation": 0.7, **OUTLIERS},
+        "baseline",
+        REGRESSION,
+        ["mse", "rmse"],
+    ),
     ({"kind": "linear", "noise_df": 6}, "ols", REGRESSION, ["mse", "rmse"]),
     ({"kind": "linear", "features": 60}, "ridge", REGRESSION, REGRESSION),
     ({"kind": "linear", "features": 60}, "ols", REGRESSION, REGRESSION),
     ({"kind": "linear", "features": 1, "noise_df": 6, **OUTLIERS}, "knn", REGRESSION, REGRESSION),
-    ({"kind": "linear", "features": 1, "feature_law": "uniform", **OUTLIERS}, "tree", REGRESSION, REGRESSION),
+    (
+        {"kind": "linear", "features": 1, "feature_law": "uniform", **OUTLIERS},
+        "tree",
+        REGRESSION,
+        REGRESSION,
+    ),
     ({"kind": "linear", "features": 1}, "polynomial", REGRESSION, REGRESSION),
     ({"kind": "linear", "features": 20, **OUTLIERS}, "knn", REGRESSION, []),
     ("sine", {"kind": "polynomial", "degree": 4}, REGRESSION, REGRESSION),
@@ -29,7 +39,12 @@ CASES = [
     ("friedman1", "ols", REGRESSION, ["mse", "rmse"]),
     ("friedman1", "tree", REGRESSION, []),
     ("logistic", "lda", CLASSES, CLASSES),
-    ({"kind": "logistic", "signal": 6, "intercept": -2, "correlation": 0.4}, SEPARATING, CLASSES, CLASSES),
+    (
+        {"kind": "logistic", "signal": 6, "intercept": -2, "correlation": 0.4},
+        SEPARATING,
+        CLASSES,
+        CLASSES,
+    ),
     ({"kind": "logistic", "signal": 0, "intercept": 1}, "logistic", CLASSES, CLASSES),
     ({"kind": "logistic", "intercept": -1}, "baseline", CLASSES, CLASSES),
     ({"kind": "logistic", "features": 1, "signal": 3}, "logistic", CLASSES, CLASSES),
@@ -39,7 +54,7 @@ CASES = [
     ({"kind": "gaussian_classes", "features": 1, "prevalence": 0.3}, "tree", CLASSES, CLASSES),
     ({"kind": "gaussian_classes", "classes": 4, "prevalence": 0.1}, "lda", CLASSES, []),
     ("gaussian_classes", "knn", CLASSES, []),
-]  # fmt: skip
+]
 
 
 @pytest.mark.parametrize(("data", "learner", "metrics", "exact"), CASES, ids=str)
@@ -58,13 +73,22 @@ def test_truth_agrees_with_a_brute_force_test_set(data, learner, metrics, exact)
         assert (own_error == 0).all() == (metric.kind in exact)
 
 
-@pytest.mark.parametrize("data", [{"kind": "logistic", "signal": 4, "intercept": 1}, "gaussian_classes"], ids=str)
+@pytest.mark.parametrize(
+    "data", [{"kind": "logistic", "signal": 4, "intercept": 1}, "gaussian_classes"], ids=str
+)
 def test_closed_form_and_quadrature_agree_on_the_error_rate(data):
     class Integrated(type(kind("metrics", "error_rate"))):
         closed_form = None
 
-    population, learner, streams = kind("data", data), kind("learners", SEPARATING), Streams("1", range(50))
-    fits, metrics = learner.share(population.datasets(30, streams)), [kind("metrics", "error_rate"), Integrated()]
+    population, learner, streams = (
+        kind("data", data),
+        kind("learners", SEPARATING),
+        Streams("1", range(50)),
+    )
+    fits, metrics = (
+        learner.share(population.datasets(30, streams)),
+        [kind("metrics", "error_rate"), Integrated()],
+    )
     truth, _ = Oracle(population, 30, learner, "2").truths(fits, metrics, streams)
     np.testing.assert_allclose(*truth, atol=1e-7)
 
@@ -77,15 +101,25 @@ def test_least_squares_bias_agrees_with_its_closed_form():
 
     data = {"kind": "linear", "features": p, "noise_sd": 2, "correlation": 0.3}
     schemes = {"kind": "kfold", "folds": folds}
-    found = simlib.run({"n": n, "replicates": 20_000, "data": data, "learners": "ols", "schemes": schemes}).summary
+    found = simlib.run(
+        {"n": n, "replicates": 20_000, "data": data, "learners": "ols", "schemes": schemes}
+    ).summary
     bias = [expected(n * (k - 1) / k) - expected(n) for k in folds]
     assert (np.abs(found.bias - bias) < 4 * found.bias_mcse).all()
     assert (np.abs(found.truth - expected(n)) < 4 * found.truth_mcse).all()
 
 
-@pytest.mark.parametrize("data", [{"kind": "linear", "features": 20, "noise_sd": 0}, "friedman1", "logistic"], ids=str)
+@pytest.mark.parametrize(
+    "data", [{"kind": "linear", "features": 20, "noise_sd": 0}, "friedman1", "logistic"], ids=str
+)
 def test_a_sampled_truths_error_is_small_beside_the_estimates(data):
-    scenario = {"n": 150, "replicates": 150, "data": data, "learners": ["knn", "tree"], "schemes": "kfold"}
+    scenario = {
+        "n": 150,
+        "replicates": 150,
+        "data": data,
+        "learners": ["knn", "tree"],
+        "schemes": "kfold",
+    }
     found = simlib.run(scenario).summary
     assert (found.truth_se / found.sd).between(1e-3, 0.15).all()
 

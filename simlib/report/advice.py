@@ -1,0 +1,104 @@
+"""The opening table: which scheme to use, by learner and sample size, from every chapter."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from typing import Any
+
+import pandas as pd
+
+from simlib.report.blocks import Table
+from simlib.report.evidence import Evidence, Setting, is_heavy
+from simlib.report.findings import NEAR_BEST
+from simlib.report.wording import count, percent
+
+_BANDS = [50, 200, 1000, float("inf")]  # upper ends
+_MOST_LEARNERS = 12
+Case = tuple[Evidence, Setting]
+
+
+def advice(chapters: Sequence[Evidence]) -> Table | None:
+    cases: dict[str, dict[float, list[Case]]] = defaultdict(lambda: defaultdict(list))
+    for evidence in chapters:
+        for setting in evidence.settings:
+            if len(evidence.validators(setting)) > 1 and not is_heavy(
+                setting.cells[evidence.best(setting)]
+            ):
+                learner = evidence.name("learner", setting.keys["learner"])
+                cases[learner][next(top for top in _BANDS if setting.n <= top)].append(
+                    (evidence, setting)
+                )
+    chosen = {
+        (learner, band): choice
+        for learner, by_band in list(cases.items())[:_MOST_LEARNERS]
+        for band, group in by_band.items()
+        if (choice := _choose(group))
+    }
+    if not chosen:
+        return None
+    bands, learners = (
+        sorted({band for _, band in chosen}),
+        dict.fromkeys(name for name, _ in chosen),
+    )
+    headings = []
+    for band in bands:
+        sizes = [setting.n for name in learners for _, setting in cases[name][band]]
+        headings.append(
+            "n = " + " to ".join(dict.fromkeys(f"{n:,}" for n in (min(sizes), max(sizes))))
+        )
+    rows = [
+        [name, *(chosen.get((name, band), {}).get("text", "not run") for band in bands)]
+        for name in learners
+    ]
+    values = pd.DataFrame([{"learner": name} | choice for (name, _), choice in chosen.items()])
+    caption = (
+        f"The scheme with the fewest fits whose RMSE stayed within {NEAR_BEST:.0%} of the lowest, "
+        "in every setting of that size; where none did, the one that came closest. Below it: its "
+        "cost, and its largest gap to the lowest RMSE. Only schemes run in all those settings "
+        "compete, and settings ruled by a few wild replicates are left out."
+    )
+    return Table(
+        "which-scheme",
+        caption,
+        ["Learner", *headings],
+        rows,
+        values.drop(columns="text"),
+        style="advice",
+    )
+
+
+def _choose(group: Sequence[Case]) -> dict[str, Any] | None:
+    named = [
+        {evidence.scheme(s): s for s in evidence.validators(setting)} for evidence, setting in group
+    ]
+    common = [name for name in named[0] if all(name in each for each in named)]
+    if not common:
+        return None
+    gaps, fits = {}, {}
+    for name in common:
+        mine = [
+            (evidence, setting, each[name])
+            for (evidence, setting), each in zip(group, named, strict=True)
+        ]
+        gaps[name] = max(setting.ratio(s, evidence.best(setting)) for evidence, setting, s in mine)
+        fits[name] = {round(setting.cells[s].fits) for _, setting, s in mine}
+    near = [name for name in common if gaps[name].value <= 1 + NEAR_BEST]
+    name = (
+        min(near, key=lambda each: max(fits[each])) if near else min(common, key=gaps.__getitem__)
+    )
+    cost = (
+        count(max(fits[name]), "fit")
+        if len(fits[name]) == 1
+        else f"{min(fits[name]):,} to {max(fits[name]):,} fits"
+    )
+    gap = f"+{percent(gaps[name].change)}" if gaps[name].value > 1 else "no gap"
+    sizes = [setting.n for _, setting in group]
+    return {
+        "n_from": min(sizes),
+        "n_to": max(sizes),
+        "settings": len(group),
+        "scheme": name,
+        "most_fits": max(fits[name]),
+        "rmse_ratio": gaps[name].value,
+        "rmse_ratio_mcse": gaps[name].mcse,
+        "text": f"{name}\n{cost}, {gap}",
+    }

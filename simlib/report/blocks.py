@@ -1,0 +1,72 @@
+"""The report's content, apart from any format. All text is plain, and each format escapes it."""
+
+from dataclasses import dataclass, field
+
+import pandas as pd
+
+
+@dataclass(frozen=True)
+class Paragraph:
+    text: str
+    lead: str = ""  # set in bold, before the text
+    style: str = ""
+    link: str = ""  # makes the lead a link to this section
+
+
+@dataclass(frozen=True)
+class Bullets:
+    items: list[Paragraph]
+    style: str = ""
+
+
+@dataclass(frozen=True)
+class Table:
+    name: str
+    caption: str
+    header: list[str]
+    rows: list[list[str]]  # a second line in a cell is set smaller
+    values: pd.DataFrame  # the same in full precision
+    text_columns: int = 99  # the others hold numbers
+    style: str = ""
+
+
+@dataclass(frozen=True)
+class Key:
+    """One item of a legend."""
+
+    text: str
+    colour: str
+    marker: str = ""
+    dashes: tuple[float, ...] | None = None  # () is a solid line
+    hollow: bool = False
+
+
+@dataclass(frozen=True)
+class Picture:
+    """A figure on disk: whole, and cut into panels that a narrow screen can stack."""
+
+    name: str
+    caption: str
+    alt: str
+    legend: list[Key]
+    panels: list[str]  # each one's description
+    panel_size: tuple[int, int]
+    columns: int
+
+
+@dataclass(frozen=True)
+class Folded:
+    """Closed until the reader opens it."""
+
+    summary: str
+    blocks: list["Block"]
+
+
+Block = Paragraph | Bullets | Table | Picture | Folded
+
+
+@dataclass(frozen=True)
+class Section:
+    name: str  # its anchor, and the folder of its figures and tables
+    title: str
+    blocks: list[Block] = field(default_factory=list)

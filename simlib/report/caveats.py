@@ -1,0 +1,51 @@
+"""What a reader should know before trusting a chapter's numbers."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+from simlib.report.evidence import ENOUGH, Cell, Evidence, is_heavy
+from simlib.report.wording import at, count, listing
+
+
+def caveats(evidence: Evidence) -> list[str]:
+    cells, found = evidence.all_cells, []
+    if evidence.record["replicates"] < ENOUGH:
+        found.append(f"With fewer than {ENOUGH} replicates, no difference is called clear.")
+    if heavy := [cell for cell in cells if is_heavy(cell)]:
+        worst = max(heavy, key=lambda cell: cell.tail_share)
+        found.append(
+            f"In {count(len(heavy), 'cell')}, marked † in the table, a few replicates carry the "
+            f"mean: the worst 1% hold up to {worst.tail_share:.0%} of the squared error "
+            f"({_where(evidence, worst)}). Their Monte Carlo errors are rough; read the median "
+            "and the quantiles too."
+        )
+    found += _tally(cells, "failed", "failure", "failed")
+    found += _tally(cells, "warned", "warning", "gave a warning")
+    skipped = evidence.result.not_applicable
+    for reason, group in list(skipped.groupby("reason", sort=False))[:10]:
+        schemes = listing(map(evidence.scheme, group.scheme.unique()))
+        sizes = listing(f"{n:,}" for n in group.n.unique())
+        found.append(
+            f"Not applicable in {count(len(group), 'cell')} ({schemes}; n = {sizes}): {reason}."
+        )
+    return found
+
+
+def _where(evidence: Evidence, cell: Cell) -> str:
+    setting = ", ".join(evidence.name(key, getattr(cell, key)) for key in evidence.varying)
+    return evidence.scheme(cell.scheme) + at(setting)
+
+
+def _tally(cells: Sequence[Cell], amount: str, text: str, verb: str) -> list[str]:
+    touched = [cell for cell in cells if getattr(cell, amount)]
+    found = []
+    for reason, _ in Counter(getattr(cell, text) for cell in touched).most_common(3):
+        group = [cell for cell in touched if getattr(cell, text) == reason]
+        some, total = (
+            sum(getattr(cell, name) for cell in group) for name in (amount, "replicates")
+        )
+        found.append(
+            f"In {count(len(group), 'cell')}, {some:,} of {total:,} replicates {verb}. "
+            f"The commonest reason: {reason}."
+        )
+    return found

@@ -1,0 +1,71 @@
+"""A scenario's chapter: the question, the answer, the figures, the table and the set-up."""
+
+from collections.abc import Sequence
+
+from simlib.report.blocks import Block, Bullets, Folded, Paragraph, Picture, Table
+from simlib.report.caveats import caveats
+from simlib.report.evidence import Cell, Evidence, Measured, is_heavy
+from simlib.report.findings import findings
+from simlib.report.methods import set_up
+from simlib.report.wording import count, decimals, digits, number
+
+_MOST_ROWS = 400
+_MEASURES = {
+    "truth": "Truth",
+    "bias": "Bias",
+    "sd": "SD",
+    "rmse": "RMSE",
+    "correlation": "Correlation",
+}
+_QUANTILES = {"error_q05": "Error: 5%", "error_median": "median", "error_q95": "95%"}
+
+
+def chapter(evidence: Evidence, pictures: Sequence[Picture]) -> list[Block]:
+    sentences, question = findings(evidence), evidence.record["question"]
+    blocks: list[Block] = [Paragraph(question, style="question")] if question else []
+    blocks.append(Paragraph(" ".join(sentences[:2]), "Answer.", "answer"))
+    if sentences[2:]:
+        blocks.append(Bullets([Paragraph(sentence) for sentence in sentences[2:]]))
+    blocks += [Paragraph(text, "Note.", "note") for text in caveats(evidence)]
+    table = cell_table(evidence)
+    cells = count(len(evidence.all_cells), "cell")
+    numbers = Folded(f"The table ({cells})", [table]) if len(table.rows) > 12 else table
+    return [*blocks, *pictures, numbers, Folded("The set-up", [set_up(evidence)])]
+
+
+def cell_table(evidence: Evidence) -> Table:
+    cells = evidence.all_cells
+    keys = [key for key in ("data", "n", "learner", "metric") if key in evidence.varying] + [
+        "scheme"
+    ]
+    quantiles = _QUANTILES if any(map(is_heavy, cells)) else {}
+    failures = ["failed"] if any(cell.failed for cell in cells) else []
+
+    def row(cell: Cell) -> list[str]:
+        names = [
+            f"{cell.n:,}" if key == "n" else evidence.name(key, getattr(cell, key)) for key in keys
+        ]
+        names[-1] += " †" * is_heavy(cell)
+        values = {
+            name: Measured(getattr(cell, name), getattr(cell, f"{name}_mcse"))
+            for name in _MEASURES | quantiles
+        }
+        return [
+            *names,
+            digits(cell.fits, 0),
+            *(number(values[name]) for name in _MEASURES),
+            *(digits(values[name].value, decimals(*values[name][::-1])) for name in quantiles),
+            *(f"{cell.failed:,}" for _ in failures),
+        ]
+
+    caption = (
+        "In the metric's own units, with one Monte Carlo standard error in brackets. "
+        "Error is estimate minus truth."
+    )
+    if len(cells) > _MOST_ROWS:
+        caption += f" These are the first {_MOST_ROWS} cells; the CSV file has all {len(cells):,}."
+    header = [key if key == "n" else key.capitalize() for key in [*keys, "fits"]]
+    header += [*_MEASURES.values(), *quantiles.values(), *map(str.capitalize, failures)]
+    numbers = [name + end for name in _MEASURES | quantiles for end in ("", "_mcse")]
+    values = evidence.result.summary[[*keys, "fits", *numbers, "failed"]]
+    return Table("cells", caption, header, list(map(row, cells[:_MOST_ROWS])), values, len(keys))

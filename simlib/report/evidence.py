@@ -1,0 +1,212 @@
+"""A scenario's tables, arranged for asking questions of them."""
+
+import math
+from collections import defaultdict
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any, NamedTuple
+
+from simlib.core.kind import bracket
+from simlib.result import Result
+
+CLEAR = 3.0  # Monte Carlo errors. A report makes hundreds of comparisons, so two is too few.
+HEAVY = 0.5  # the share of the squared error in the worst 1% of replicates
+ENOUGH = 10  # replicates, below which a Monte Carlo error means little
+Cell = Any  # a row of the summary, with its columns as attributes
+
+
+class Measured(NamedTuple):
+    value: float
+    mcse: float
+
+    def is_clear(self) -> bool:
+        """Whether it differs from zero."""
+        return abs(self.value) > max(CLEAR * self.mcse, 1e-9) and self.mcse == self.mcse
+
+
+class Ratio(NamedTuple):
+    """One scheme's measure over another's, on the same datasets."""
+
+    value: float
+    mcse: float
+
+    @property
+    def change(self) -> Measured:
+        return Measured(self.value - 1, self.mcse)
+
+    @property
+    def sign(self) -> int:
+        """1 or -1 if the ratio is clearly above or below 1. Logs treat the two schemes alike."""
+        if not 0 < self.value < math.inf:
+            return 0
+        log = Measured(math.log(self.value), self.mcse / self.value)
+        return int(math.copysign(1, log.value)) if log.is_clear() else 0
+
+
+def is_heavy(cell: Cell) -> bool:
+    return bool(cell.paired_count >= 50 and cell.tail_share > HEAVY)
+
+
+@dataclass
+class Setting:
+    """One population, size, learner and metric. Its schemes saw the same datasets."""
+
+    keys: dict[str, Any]
+    name: str  # only the parts that vary in the scenario
+    cells: dict[str, Cell] = field(default_factory=dict)  # by scheme; only those with a result
+    pairs: dict[tuple[str, str], Cell] = field(default_factory=dict)
+
+    @property
+    def n(self) -> int:
+        return int(self.keys["n"])
+
+    def ratio(self, scheme: str, versus: str, measure: str = "rmse") -> Ratio:
+        if scheme == versus:
+            return Ratio(1.0, 0.0)
+        pair = self.pairs.get((scheme, versus)) or self.pairs[versus, scheme]
+        value, mcse = getattr(pair, f"{measure}_ratio"), getattr(pair, f"{measure}_ratio_mcse")
+        mcse = mcse if pair.replicates >= ENOUGH else math.nan
+        if (scheme, versus) in self.pairs:
+            return Ratio(value, mcse)
+        return Ratio(1 / value, mcse / value**2) if value else Ratio(math.inf, math.nan)
+
+
+class Sweep(NamedTuple):
+    """A number that varies across settings: n, or a setting of the data or of the learner."""
+
+    key: str
+    name: str
+
+
+class Evidence:
+    def __init__(self, result: Result) -> None:
+        self.result, self.record = result, result.record
+        self.entries: dict[str, dict[str, dict[str, Any]]] = {
+            key: {entry["label"]: entry for entry in listed}
+            for key, listed in self.record["entries"].items()
+        }
+        self.all_cells: list[Cell] = list(result.summary.itertuples())
+
+    def name(self, key: str, label: Any) -> str:
+        return f"n = {label:,}" if key == "n" else str(self.entries[key][label]["name"])
+
+    def scheme(self, label: str) -> str:
+        return self.name("scheme", label)
+
+    @cached_property
+    def varying(self) -> list[str]:
+        """The keys that a setting's name needs. A metric that follows from the data is not one."""
+        summary = self.result.summary
+        keys = [key for key in ("learner", "data", "n") if summary[key].nunique() > 1]
+        return [*keys, "metric"] if summary.groupby("data").metric.nunique().max() > 1 else keys
+
+    @cached_property
+    def settings(self) -> list[Setting]:
+        found: dict[tuple[Any, ...], Setting] = {}
+        for cell in self.all_cells:
+            if cell.paired_count > 0:
+                keys = {key: getattr(cell, key) for key in ("data", "n", "learner", "metric")}
+                name = ", ".join(self.name(key, keys[key]) for key in self.varying)
+                found.setdefault(tuple(keys.values()), Setting(keys, name)).cells[cell.scheme] = (
+                    cell
+                )
+        pair: Cell
+        for pair in self.result.comparisons.itertuples():
+            if setting := found.get((pair.data, pair.n, pair.learner, pair.metric)):
+                setting.pairs[pair.scheme, pair.versus] = pair
+        return list(found.values())
+
+    @cached_property
+    def schemes(self) -> list[str]:
+        """Those with a result, in the scenario's order."""
+        present = {label for setting in self.settings for label in setting.cells}
+        return [label for label in self.entries["scheme"] if label in present]
+
+    def validators(self, setting: Setting | None = None) -> list[str]:
+        """The schemes that one might choose. The training error is only there as a warning."""
+        labels = self.schemes if setting is None else setting.cells
+        return [label for label in labels if self.kind(label) != "resubstitution"]
+
+    def kind(self, scheme: str) -> str:
+        return str(self.entries["scheme"][scheme]["kind"])
+
+    def best(self, setting: Setting) -> str:
+        """The lowest RMSE in this run, which need not be clearly the lowest."""
+        return min(self.validators(setting) or setting.cells, key=lambda s: setting.cells[s].rmse)
+
+    @cached_property
+    def fold_series(self) -> list[str]:
+        """The longest run of schemes that differ only in K, rising, ending in leave-one-out."""
+        runs = defaultdict(list)
+        for label in self.schemes:
+            settings = self.entries["scheme"][label]["settings"]
+            if "folds" in settings and self._has_fold_count(label):
+                runs[self.kind(label), str(settings | {"folds": 0})].append(label)
+        longest = max(runs.values(), key=len, default=[])
+        longest.sort(key=lambda label: self.entries["scheme"][label]["settings"]["folds"])
+        return longest + [label for label in self.schemes if self.kind(label) == "loo"][:1]
+
+    def _has_fold_count(self, scheme: str) -> bool:
+        return any(s.cells[scheme].fold_count > 0 for s in self.settings if scheme in s.cells)
+
+    @cached_property
+    def usual(self) -> str:
+        """The scheme nearest to what most people use: 10-fold."""
+        folded = [label for label in self.fold_series if self.kind(label) != "loo"]
+        if not folded:
+            return (self.validators() or self.schemes)[-1]
+        return min(
+            folded, key=lambda s: abs(math.log(self.entries["scheme"][s]["settings"]["folds"] / 10))
+        )
+
+    @cached_property
+    def sweep(self) -> Sweep | None:
+        """The number with the most values, if any has two."""
+        options = [Sweep("n", "n")] + [
+            Sweep(key, name)
+            for key in ("data", "learner")
+            for name in dict.fromkeys(n for e in self.entries[key].values() for n in e["swept"])
+        ]
+        counts = {
+            each: len({self.position(s, each) for s in self.settings} - {None}) for each in options
+        }
+        widest = max(options, key=counts.__getitem__)
+        return widest if counts[widest] > 1 else None
+
+    def position(self, setting: Setting, sweep: Sweep) -> float | None:
+        if sweep.key == "n":
+            return setting.n
+        value = self.entries[sweep.key][setting.keys[sweep.key]]["swept"].get(sweep.name)
+        return value if type(value) in (int, float) else None
+
+    def along(self, sweep: Sweep) -> dict[str, list[Setting]]:
+        """Named runs of settings that differ only in the sweep, each in rising order."""
+        runs: dict[tuple[str, ...], list[Setting]] = defaultdict(list)
+        for setting in self.settings:
+            if self.position(setting, sweep) is not None:
+                parts = (self._name_without(setting, key, sweep) for key in self.varying)
+                runs[tuple(filter(None, parts))].append(setting)
+        return {
+            ", ".join(parts): sorted(run, key=lambda each: self.position(each, sweep) or 0)
+            for parts, run in runs.items()
+        }
+
+    def _name_without(self, setting: Setting, key: str, sweep: Sweep) -> str:
+        if key != sweep.key:
+            return self.name(key, setting.keys[key])
+        if key == "n":
+            return ""
+        entry = self.entries[key][setting.keys[key]]
+        others = {name: value for name, value in entry["swept"].items() if name != sweep.name}
+        return str((entry["stem"] or entry["kind"]) + bracket(others))
+
+    @cached_property
+    def relative(self) -> bool:
+        """Whether measures can be given as shares of the true error."""
+        return all(cell.truth > 1e-9 for each in self.settings for cell in each.cells.values())
+
+    def measured(self, cell: Cell, measure: str) -> Measured:
+        """A cell's measure, as a share of the true error where the scenario allows."""
+        scale = cell.truth if self.relative else 1.0
+        mcse = getattr(cell, f"{measure}_mcse") if cell.paired_count >= ENOUGH else math.nan
+        return Measured(getattr(cell, measure) / scale, mcse / scale)

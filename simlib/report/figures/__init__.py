@@ -1,0 +1,1 @@
+"""Which figures a chapter gets, and how each is drawn."""

@@ -1,0 +1,155 @@
+"""Scales that heavy tails and missing cells cannot wreck."""
+
+import math
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.axis import Axis
+from matplotlib.ticker import FixedLocator, FuncFormatter, MaxNLocator, NullLocator
+
+from simlib.report.blocks import Key
+from simlib.report.figures.canvas import WIDTH, look, text_width, wrap
+from simlib.report.figures.palette import MUTED
+
+ROW_HEIGHT, ROWS_LEFT = 0.36, 0.25  # inches
+
+
+class Point(NamedTuple):
+    x: float
+    y: float
+    mcse: float
+    heavy: bool = False
+
+
+def tick_text(value: float, share: bool = False) -> str:
+    value = round(value * 100, 10) if share else value
+    plain = f"{value:,.0f}" if 1000 <= abs(value) < 1e5 else f"{value:z.3g}"
+    return plain.replace("e+0", "e").replace("e-0", "e-").replace("-", "−") + "%" * share
+
+
+def linear_ticks(axis: Axis, share: bool = False) -> None:
+    axis.set_major_locator(MaxNLocator(4, steps=[1, 2, 5, 10], min_n_ticks=3))
+    axis.set_major_formatter(FuncFormatter(lambda value, _: tick_text(value, share)))
+
+
+def log_ticks(axis: Axis, low: float, high: float, share: bool = False) -> None:
+    powers = range(math.floor(math.log10(low)), math.ceil(math.log10(high)) + 1)
+    for steps in ([1, 2, 5], [1, 3], [1]):
+        ticks = [
+            step * 10.0**power
+            for power in powers
+            for step in steps
+            if low <= step * 10.0**power <= high
+        ]
+        if len(ticks) <= 6:
+            break
+    axis.set_major_locator(FixedLocator(ticks, nbins=6))
+    axis.set_minor_locator(NullLocator())
+    axis.set_major_formatter(FuncFormatter(lambda value, _: tick_text(value, share)))
+
+
+def x_axis(
+    axes: Axes, values: Iterable[float], label: str, names: dict[float, str] | None = None
+) -> None:
+    """Ticks at the values themselves, as many as fit. Logarithmic if they span a wide range."""
+    ticks = sorted(set(values))
+    log = ticks[0] > 0 and ticks[-1] >= 5 * ticks[0]
+    spots = np.log(ticks) if log else np.array(ticks, float)
+    margin = 0.07 * (np.ptp(spots) or 1)
+    ends = np.array([spots[0] - margin, spots[-1] + margin])
+    axes.set_xscale("log" if log else "linear")
+    axes.set_xlim(*(np.exp(ends) if log else ends))
+    inches = (spots - ends[0]) / np.ptp(ends) * (WIDTH - 1)
+    texts = [(names or {}).get(tick) or tick_text(tick) for tick in ticks]
+    kept: list[int] = []
+    for i in [len(ticks) - 1, *range(len(ticks) - 1)]:
+        if all(
+            abs(inches[i] - inches[j]) > (text_width(texts[i] + texts[j])) / 2 + 0.05 for j in kept
+        ):
+            kept.append(i)
+    axes.set_xticks([ticks[i] for i in kept], [texts[i] for i in kept])
+    axes.xaxis.set_minor_locator(NullLocator())
+    axes.set_xlabel(wrap(label, WIDTH - 0.7, 1)[0])
+
+
+def y_axis(
+    axes: Axes,
+    points: Sequence[Point],
+    label: str,
+    share: bool,
+    signed: bool,
+    from_zero: bool = True,
+) -> None:
+    """Fitted to the well-behaved points. `mark` shows the others at the edge."""
+    finite = [point for point in points if math.isfinite(point.y)]
+    calm = [point for point in finite if not point.heavy] or finite or [Point(0, 1, 0)]
+    reach = [min(2 * np.nan_to_num(point.mcse), max(abs(p.y) for p in calm)) for point in calm]
+    low = min(point.y - each for point, each in zip(calm, reach, strict=True))
+    high = max(point.y + each for point, each in zip(calm, reach, strict=True))
+    least = min(point.y for point in calm)
+    if not signed and least > 0 and high > 6 * least:
+        axes.set_yscale("log")
+        axes.set_ylim(least / 1.3, high * 1.3)
+        log_ticks(axes.yaxis, least / 1.3, high * 1.3, share)
+    else:
+        if from_zero:
+            low, high = min(low, 0) if signed else 0, max(high, 0)
+        margin = 0.1 * ((high - low) or 1)
+        axes.set_ylim(low - margin * (signed or not from_zero), high + margin)
+        linear_ticks(axes.yaxis, share)
+    if signed:
+        axes.axhline(0, color=MUTED, linewidth=1)
+    axes.grid(axis="y")
+    axes.set_ylabel(label)
+
+
+def mark(axes: Axes, points: Sequence[Point], key: Key) -> None:
+    """Points with bars of two Monte Carlo errors. One off the scale becomes an arrow at the edge."""
+    x, y, mcse = (np.array([point[i] for point in points], float) for i in range(3))
+    low, high = axes.get_ylim()
+    outside = (y < low) | (y > high)
+    axes.plot(x, y, **look(key), markevery=list(~outside))
+    gaps = np.full(len(x), np.nan)
+    bars = np.where(outside, np.nan, [y - 2 * mcse, y + 2 * mcse, gaps])
+    axes.plot(np.repeat(x, 3), bars.T.ravel(), color=key.colour, linewidth=1.1)
+    for side, edge, arrow in [(y > high, high, "↑"), (y < low, low, "↓")]:
+        for spot in x[side]:
+            axes.text(
+                spot,
+                edge,
+                arrow,
+                color=key.colour,
+                ha="center",
+                va="top" if edge == high else "bottom",
+                size=15,
+                weight="bold",
+            )
+
+
+def rows_axis(
+    axes: Axes, names: Sequence[str], rows: int, values: Iterable[float], label: str
+) -> None:
+    """A row for each name, written above its marks so that long names fit."""
+    finite = [value for value in values if math.isfinite(value)] or [0.0]
+    margin = 0.05 * ((max(finite) - min(finite)) or abs(finite[0]) or 1)
+    axes.set(
+        xlim=(min(finite) - margin, max(finite) + margin), ylim=(rows - 0.65, -0.65), yticks=[]
+    )
+    axes.spines["left"].set_visible(False)
+    linear_ticks(axes.xaxis)
+    axes.grid(axis="x")
+    axes.set_xlabel(wrap(label, WIDTH - 0.5, 1)[0])
+    backing = {"facecolor": "white", "linewidth": 0, "pad": 0.5}
+    for row, name in enumerate(names):
+        text = wrap(name, (WIDTH - 0.5) / 0.9, 1)[0]
+        axes.text(
+            0,
+            row - 0.43,
+            text,
+            transform=axes.get_yaxis_transform(),
+            size=9,
+            va="center",
+            bbox=backing,
+        )

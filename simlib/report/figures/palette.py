@@ -1,0 +1,76 @@
+"""One look for each scheme, throughout a report.
+
+Colours are Okabe and Ito's and Paul Tol's, which stay apart for colour-blind readers. Holdouts are
+warm, k-folds are blue and darken with K, and the marker repeats what the colour says.
+"""
+
+from collections.abc import Iterable
+from dataclasses import replace
+from itertools import cycle
+from typing import Any
+
+from simlib.report.blocks import Key
+
+INK, MUTED, FAINT = "#1b1f24", "#6b7280", "#e5e7eb"
+DASHES: list[tuple[float, ...]] = [(), (4, 2), (1, 1.5), (5, 1.5, 1, 1.5), (8, 2), (2, 3)]
+_BY_FOLDS = [
+    (2, "#8fcbf0", "v"),
+    (4, "#6fbbe8", "p"),
+    (5, "#56B4E9", "s"),
+    (9, "#2f8fcb", "h"),
+    (10, "#0072B2", "o"),
+]
+_BY_FRACTION = [(0.15, "#8c3b00", "v"), (0.25, "#D55E00", "^")]
+_FIXED = {"loo": ("#009E73", "D"), "resubstitution": ("#8a8f98", "X")}
+_OTHERS = [
+    "#AA3377",
+    "#332288",
+    "#999933",
+    "#CC79A7",
+    "#117733",
+    "#882255",
+    "#44AA99",
+    "#DDAA33",
+    "#661100",
+]
+_MARKERS = "P*<>dphso^vDX"
+
+
+def _identity(entry: dict[str, Any]) -> str:
+    """Repeats and stratification show in the line and the fill, not in the colour."""
+    return f"{entry['kind']} {entry['settings'] | {'repeats': 1, 'stratified': False}}"
+
+
+class Palette:
+    def __init__(self, schemes: Iterable[dict[str, Any]]) -> None:
+        self._looks: dict[str, tuple[str, str]] = {}
+        spare = zip(cycle(_OTHERS), cycle(_MARKERS))
+        for entry in schemes:
+            if _identity(entry) not in self._looks:
+                look = _usual_look(entry)
+                self._looks[_identity(entry)] = (
+                    look if look and look not in self._looks.values() else next(spare)
+                )
+
+    def key(self, entry: dict[str, Any]) -> Key:
+        settings = entry["settings"]
+        key = Key(
+            entry["name"], *self._looks[_identity(entry)], hollow=settings.get("stratified") is True
+        )
+        repeats = settings.get("repeats", 1)
+        return replace(key, dashes=DASHES[0 if repeats == 1 else 1 if repeats <= 10 else 2])
+
+
+def _usual_look(entry: dict[str, Any]) -> tuple[str, str] | None:
+    kind, settings = entry["kind"], entry["settings"]
+    if kind == "kfold":
+        steps = [*_BY_FOLDS, (20, "#08306b", "d")]
+        if settings["folds"] == 3:
+            return "#7fc3ec", "<"
+        return next((look[1:] for look in steps if settings["folds"] <= look[0]), ("#08306b", ">"))
+    if kind == "holdout":
+        return next(
+            (look[1:] for look in _BY_FRACTION if settings["test_fraction"] <= look[0]),
+            ("#E69F00", ">"),
+        )
+    return _FIXED.get(kind)

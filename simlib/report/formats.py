@@ -1,0 +1,92 @@
+"""Content to HTML, Markdown and LaTeX. Users' text stays text in each."""
+
+import re
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from matplotlib.markers import MarkerStyle
+
+from simlib.report.blocks import Table
+
+_LATEX = {character: f"\\{character}" for character in "&%$#_{}"} | {
+    "\\": r"\textbackslash{}",
+    "~": r"\textasciitilde{}",
+    "^": r"\textasciicircum{}",
+    "<": r"\textless{}",
+    ">": r"\textgreater{}",
+    "|": r"\textbar{}",
+    "[": "{[}",  # after a row's end, these two would be read as its options
+    "*": "{*}",
+    "±": r"$\pm$",
+    "×": r"$\times$",
+    "−": "$-$",
+    "–": "--",
+    "†": r"\dag{}",
+    "\n": "; ",
+}
+
+
+def latex_text(text: str) -> str:
+    return "".join(_LATEX.get(character, character) for character in text)
+
+
+def latex_table(table: Table) -> str:
+    def line(cells: list[str]) -> str:
+        return " & ".join(map(latex_text, cells)) + r" \\"
+
+    columns = "".join(
+        "l" if index < table.text_columns else "r" for index in range(len(table.header))
+    )
+    return "\n".join(
+        [
+            r"% Needs \usepackage{booktabs,longtable}.",
+            rf"\begin{{longtable}}{{{columns}}}",
+            rf"\caption{{{latex_text(table.caption)}}} \\",
+            r"\toprule",
+            line(table.header),
+            r"\midrule",
+            r"\endhead",
+            *map(line, table.rows),
+            r"\bottomrule",
+            r"\end{longtable}",
+            "",
+        ]
+    )
+
+
+def markdown_text(text: str) -> str:
+    text = " ".join(text.split()).replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;")
+    text = re.sub(r"([\\`*\[\]|$~#]|(?<![^\W_])_|_(?![^\W_]))", r"\\\1", text)
+    return re.sub(r"^(\d*)([-+.)](?= |$))", r"\1\\\2", text)  # or it would open a list
+
+
+def _marker_path(marker: str) -> str:
+    """A Matplotlib marker as SVG, so that a page's legend matches its panels."""
+    style = MarkerStyle(marker)
+    path = style.get_path().transformed(style.get_transform().scale(10, -10))
+    outlines = path.to_polygons(closed_only=False) or [path.vertices]
+    return " ".join("M" + "L".join(f"{x:.1f} {y:.1f}" for x, y in each) + "Z" for each in outlines)
+
+
+@cache
+def _templates() -> Environment:
+    environment = Environment(
+        loader=FileSystemLoader(Path(__file__).with_name("templates")),
+        autoescape=lambda name: name is not None and name.endswith(".html"),
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        keep_trailing_newline=True,
+    )
+    environment.filters |= {
+        "md": markdown_text,
+        "marker_path": _marker_path,
+        "block_type": lambda block: type(block).__name__,
+    }
+    return environment
+
+
+def fill(template: str, **content: Any) -> str:
+    return _templates().get_template(template).render(content)

@@ -1,0 +1,56 @@
+"""Numbers and lists in prose. A number shows only the digits that its error supports."""
+
+import math
+from collections.abc import Iterable
+
+from simlib.report.evidence import Measured
+
+MISSING = "–"
+
+
+def decimals(mcse: float, value: float) -> int:
+    """Enough for the error's first digit; without an error, for three of the value's."""
+    if 1e-9 * abs(value) < mcse < math.inf:
+        return max(0, -math.floor(math.log10(mcse / 0.95)))
+    return max(0, 2 - math.floor(math.log10(abs(value)))) if abs(value) > 1e-12 else 0
+
+
+def digits(value: float, places: int) -> str:
+    if not math.isfinite(value):
+        return MISSING
+    text = f"{value:.2g}" if abs(value) >= 1e7 or places > 7 else f"{value:z,.{places}f}"
+    return text.replace("-", "−", value < 0)
+
+
+def number(measured: Measured, scale: float = 1, unit: str = "", most: int = 99) -> str:
+    """Such as `0.21 (±0.02)`."""
+    value, mcse = scale * measured.value, scale * measured.mcse
+    if not math.isfinite(value):
+        return MISSING
+    places = min(decimals(mcse, value), most)
+    error = f" (±{digits(mcse, places)})" if mcse >= 0.5 * 10**-places else ""
+    return digits(value, places) + unit + error
+
+
+def percent(measured: Measured) -> str:
+    """The size of a share, such as `2.1% (±0.4)`."""
+    return number(Measured(abs(measured.value), measured.mcse), 100, "%", 2)
+
+
+def listing(items: Iterable[str], most: int = 4) -> str:
+    listed = list(items)
+    if len(listed) > most:
+        listed = [*listed[: most - 1], f"{len(listed) - most + 1} others"]
+    comma = "; " if any("," in item for item in listed) else ", "
+    return " and ".join(filter(None, [comma.join(listed[:-1]), *listed[-1:]]))
+
+
+def count(amount: float, noun: str) -> str:
+    return f"{amount:,.0f} {noun}{'' if round(amount) == 1 else 's'}"
+
+
+def at(name: str) -> str:
+    """A setting's name, to follow a claim."""
+    if not name:
+        return ""
+    return f" at {name}" if name.startswith("n = ") else f" for {name}"

@@ -1,0 +1,33 @@
+"""Each scheme's first splits of a tiny dataset, as text for the report to draw."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+
+import numpy as np
+
+from simlib.core.streams import Streams
+from simlib.simulate import scheme_splits
+from simlib.units import Unit
+
+_ROWS, _SPLITS, _SCHEMES = 30, 5, 40
+
+
+def sketches(units: Sequence[Unit]) -> dict[str, list[str]]:
+    """A character for each row: `.` trains, `x` is tested, `b` does both, `_` neither."""
+    owner = {scheme.label: (unit, scheme.kind) for unit in units for scheme in unit.schemes}
+    streams, found, drawn = Streams(units[0].key, range(1)).child("sketch"), {}, {}
+    for label, (unit, scheme) in list(owner.items())[:_SCHEMES]:
+        with suppress(Exception):  # a scheme that cannot split so few rows is not drawn
+            if unit.data.label not in drawn:
+                drawn[unit.data.label] = unit.data.kind.datasets(_ROWS, streams)
+            data = drawn[unit.data.label]
+            if scheme.refusal(data.shape):
+                continue
+            splits, lines = scheme_splits(scheme, data, streams), []
+            for split in range(min(splits.total, _SPLITS)):
+                role = np.zeros(_ROWS, int)
+                role[splits.train(split, _ROWS)] = 1
+                role[splits.test(split)] |= 2
+                lines.append("".join("_.xb"[each] for each in role))
+            found[label] = lines
+    return found

@@ -1,0 +1,122 @@
+"""The real workflow, on a copy of the checkout with small scenarios."""
+
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pandas as pd
+import pytest
+
+import simlib
+
+ROOT = Path(__file__).parents[2]
+SCENARIO = """
+title: Small
+plugins: [my_kinds.py]
+replicates: 30
+n: 25
+data: {kind: sine, label: NA}
+learners: [median, baseline]
+schemes: [{kind: kfold, folds: 3}, loo]
+"""
+
+
+def command(folder, *words):
+    return subprocess.run(
+        [sys.executable, "-m", *map(str, words)], cwd=folder, capture_output=True, text=True
+    )
+
+
+def succeed(folder, *words):
+    done = command(folder, *words)
+    assert done.returncode == 0, done.stderr
+    return done.stdout + done.stderr
+
+
+@pytest.fixture
+def checkout(tmp_path):
+    shutil.copy(ROOT / "Snakefile", tmp_path)
+    for name in ["simlib", "profiles", "workflow/rules"]:
+        shutil.copytree(ROOT / name, tmp_path / name)
+    scenarios = tmp_path / "workflow" / "scenarios"
+    scenarios.mkdir()
+    shutil.copy(ROOT / "docs/examples/my_kinds.py", scenarios)
+    (scenarios / "it's $mall.yaml").write_text(SCENARIO)
+    return tmp_path
+
+
+def edit(path, old, new):
+    assert old in path.read_text()
+    path.write_text(path.read_text().replace(old, new))
+
+
+def test_three_interfaces_and_any_number_of_cores_agree(checkout, tmp_path_factory):
+    path, elsewhere = (
+        checkout / "workflow/scenarios/it's $mall.yaml",
+        tmp_path_factory.mktemp("a b"),
+    )
+    succeed(checkout, "snakemake", "--cores", 2)
+    succeed(elsewhere, "simlib", "run", path, "--out", "new", "--cores", 1)
+    expected = simlib.run(path)
+    for folder in (checkout, elsewhere / "new"):
+        stored = simlib.load(folder / "results" / path.stem)
+        for table in ("summary", "replicates", "comparisons"):
+            pd.testing.assert_frame_equal(
+                getattr(stored, table), getattr(expected, table), check_exact=True
+            )
+        assert stored.record == expected.record
+        assert "Small" in (folder / "reports/index.html").read_text()
+
+
+def test_an_edit_reruns_what_it_affects_and_no_more(checkout):
+    scenarios, seen = checkout / "workflow/scenarios", {}
+
+    def simulated(*options):
+        """The scenario of each raw file that this run wrote, without Snakemake's records."""
+        shutil.rmtree(checkout / ".snakemake", ignore_errors=True)
+        succeed(checkout, "snakemake", *options)
+        now = {path: path.stat().st_mtime_ns for path in checkout.glob("results/*/raw/*/*.npz")}
+        written = sorted(path.parts[-4] for path in now if seen.get(path) != now[path])
+        seen.update(now)
+        return written
+
+    [first] = scenarios.glob("*.yaml")
+    assert simulated() == [first.stem] * 2
+    assert "Nothing to be done" in succeed(checkout, "snakemake")
+
+    succeed(checkout, "simlib", "new", "second")
+    (scenarios / "second.yaml").write_text(
+        "{n: 9, replicates: 5, data: sine, learners: baseline, schemes: holdout}"
+    )
+    edit(first, "Small", "Renamed")
+    edit(checkout / "simlib/report/render.py", '"""\n\n', '"""\n# edited\n')
+    assert simulated() == ["second"]
+    assert "Renamed" in (checkout / "reports/index.html").read_text()
+
+    edit(scenarios / "my_kinds.py", "np.median", "np.max")
+    edit(checkout / "simlib/schemes/holdout.py", "round(self.test_fraction * n, 9)", "n / 2")
+    assert simulated() == [first.stem, "second"]
+    assert simlib.load(checkout / "results/second").summary.train_rows[0] == 4
+
+    assert simulated("--config", "replicates=3") == []
+    assert simlib.load(checkout / "results/second").summary.replicates[0] == 3
+    assert simulated() == []
+    assert simlib.load(checkout / "results/second").summary.replicates[0] == 5
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ([], "Did you mean 'kfold'?"),
+        (["--config", "replicate=5"], "'replicates'"),
+        (["--config", "replicates=false"], "whole number"),
+    ],
+)
+def test_bad_input_stops_before_any_work(checkout, options, message):
+    (checkout / "workflow/scenarios/z.yaml").write_text(SCENARIO.replace("kfold", "kflod"))
+    done = command(checkout, "snakemake", *options)
+    assert done.returncode == 1
+    assert message in done.stderr
+    assert "Traceback" not in done.stderr
+    assert not (checkout / "results").exists()

@@ -1,0 +1,95 @@
+"""No number depends on a label, a position, a batch, or on what else the scenario holds."""
+
+import numpy as np
+import pandas as pd
+import pytest
+
+import simlib
+from simlib.outcomes import Outcomes
+from simlib.scenario.model import load_scenario
+from simlib.simulate import Simulation
+
+KEYS = ["data", "n", "learner", "scheme", "metric", "replicate"]
+BASE = {
+    "seed": 3,
+    "replicates": 23,
+    "n": 30,
+    "data": "linear",
+    "learners": "knn",
+    "schemes": "kfold",
+}
+
+
+def test_adding_things_changes_no_existing_number():
+    more = {
+        "replicates": 60,
+        "n": [20, 30],
+        "data": ["friedman1", "linear"],
+        "learners": ["ols", "knn"],
+        "schemes": ["holdout", "loo", "kfold"],
+        "metrics": ["mae", "mse"],
+    }
+    before, after = simlib.run(BASE).replicates, simlib.run(BASE | more).replicates
+    pd.testing.assert_frame_equal(before, before[KEYS].merge(after), check_exact=True)
+
+
+def test_labels_and_spelt_out_defaults_change_nothing_but_the_seed_does():
+    spelt = {
+        "data": {"kind": "linear", "noise_sd": 1, "label": "a"},
+        "schemes": {"kind": "kfold", "folds": 10},
+    }
+    plain, same, other = (
+        simlib.run(BASE | each).replicates.estimate for each in ({}, spelt, {"seed": 4})
+    )
+    assert plain.equals(same)
+    assert not (plain == other).any()
+
+
+def test_learners_share_datasets_and_folds():
+    rows = simlib.run(BASE | {"learners": ["ols", {"kind": "polynomial", "degree": 1}]}).replicates
+    np.testing.assert_allclose(*rows.estimate.to_numpy().reshape(2, -1), rtol=1e-9)
+
+
+@pytest.mark.parametrize(
+    ("data", "learners", "metrics"),
+    [
+        (
+            [{"kind": "linear", "noise_df": 5, "correlation": 0.2}, "sine", "friedman1"],
+            ["baseline", "ridge", "polynomial", "knn", "tree"],
+            ["mse", "mae"],
+        ),
+        (
+            ["logistic", {"kind": "gaussian_classes", "classes": [2, 3]}],
+            ["baseline", "lda", "logistic", "knn", "tree"],
+            ["error_rate", "log_loss"],
+        ),
+    ],
+)
+def test_blocks_of_any_size_give_the_same_digits(data, learners, metrics):
+    schemes = ["holdout", {"kind": "kfold", "folds": 3}, "loo"]
+    written = BASE | {
+        "data": data,
+        "learners": learners,
+        "metrics": metrics,
+        "schemes": schemes,
+        "resplit_every": 3,
+    }
+    for unit in load_scenario(written).units:
+        whole = Simulation(unit).run(range(11))
+        parts = Outcomes.join(
+            [Simulation(unit).run(span) for span in (range(1), range(1, 5), range(5, 11))]
+        )
+        for name, array in whole.arrays().items():
+            np.testing.assert_array_equal(
+                array, parts.arrays()[name], f"{name} {unit.data} {unit.learner}"
+            )
+
+
+def test_splitting_again_measures_the_partitions_share():
+    scenario = BASE | {"replicates": 2000, "learners": "ols", "resplit_every": 1}
+    schemes = [{"kind": "kfold", "folds": 3, "repeats": [1, 8]}, "loo"]
+    once, often, loo = simlib.run(scenario | {"schemes": schemes}).summary.itertuples()
+    margin = 4 * np.hypot(once.variance_partition_mcse, 8 * often.variance_partition_mcse)
+    assert once.variance_partition == pytest.approx(8 * often.variance_partition, abs=margin)
+    assert once.variance_partition > margin
+    assert loo.variance_partition == 0

@@ -1,0 +1,17 @@
+title: From what size is one holdout good enough?
+question: >-
+  One train and test split costs a single fit. How far is it from the true error as the table
+  grows, and how far are k-fold and leave-one-out on the same rows?
+focus: size
+seed: 2
+replicates: 2000
+n: [20, 50, 100, 200, 500, 1000]
+data:
+  - {kind: linear, features: 5, label: linear signal}
+  - {kind: logistic, features: 5, signal: 2, label: two classes}
+learners: [ols, logistic, knn]
+schemes:
+  - {kind: holdout, test_fraction: [0.3, 0.2, 0.1]}
+  - {kind: kfold, folds: [5, 10]}
+  - loo
+  - resubstitution
