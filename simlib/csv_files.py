@@ -27,8 +27,7 @@ def read_csv(path: Path, text: Iterable[str]) -> pd.DataFrame:
         dtype=dict.fromkeys(text, "str"),
         keep_default_na=False,
         na_values=[""],
-        float_precision="round_trip",
     )
-    for name in table.select_dtypes("str"):
+    for name in [name for name, kind in table.dtypes.items() if kind == "str"]:
         table[name] = table[name].str.replace(f"^'({_FORMULA})", r"\1", regex=True)
     return table

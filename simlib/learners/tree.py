@@ -23,6 +23,9 @@ class Tree(Learner):
     max_depth: int | None = Field(None, ge=1)
     """The most splits above a leaf. No limit if left out."""
 
+    def describe(self) -> str:
+        return self.label().replace("tree", "decision tree", 1)
+
     def fit(self, train: Dataset) -> tree.Sorted:
         return self.sort(Datasets.of(train))
 

@@ -7,11 +7,11 @@ from typing import Any
 import pandas as pd
 
 from simlib.report.blocks import Table
-from simlib.report.evidence import Evidence, Setting, is_heavy
+from simlib.report.evidence import ENOUGH, Evidence, Setting
 from simlib.report.findings import NEAR_BEST
-from simlib.report.wording import count, percent
+from simlib.report.wording import MISSING, count, percent
 
-_BANDS = [50, 200, 1000, float("inf")]  # upper ends
+_BANDS = [50, 200, float("inf")]  # upper ends
 _MOST_LEARNERS = 12
 Case = tuple[Evidence, Setting]
 
@@ -20,9 +20,7 @@ def advice(chapters: Sequence[Evidence]) -> Table | None:
     cases: dict[str, dict[float, list[Case]]] = defaultdict(lambda: defaultdict(list))
     for evidence in chapters:
         for setting in evidence.settings:
-            if len(evidence.validators(setting)) > 1 and not is_heavy(
-                setting.cells[evidence.best(setting)]
-            ):
+            if len(evidence.validators(setting)) > 1 and _is_steady(evidence, setting):
                 learner = evidence.name("learner", setting.keys["learner"])
                 cases[learner][next(top for top in _BANDS if setting.n <= top)].append(
                     (evidence, setting)
@@ -46,7 +44,7 @@ def advice(chapters: Sequence[Evidence]) -> Table | None:
             "n = " + " to ".join(dict.fromkeys(f"{n:,}" for n in (min(sizes), max(sizes))))
         )
     rows = [
-        [name, *(chosen.get((name, band), {}).get("text", "not run") for band in bands)]
+        [name, *(chosen.get((name, band), {}).get("text", MISSING) for band in bands)]
         for name in learners
     ]
     values = pd.DataFrame([{"learner": name} | choice for (name, _), choice in chosen.items()])
@@ -54,7 +52,7 @@ def advice(chapters: Sequence[Evidence]) -> Table | None:
         f"The scheme with the fewest fits whose RMSE stayed within {NEAR_BEST:.0%} of the lowest, "
         "in every setting of that size; where none did, the one that came closest. Below it: its "
         "cost, and its largest gap to the lowest RMSE. Only schemes run in all those settings "
-        "compete, and settings ruled by a few wild replicates are left out."
+        "compete, and settings ruled by a few wild replicates are left out. A dash: no evidence."
     )
     return Table(
         "which-scheme",
@@ -66,12 +64,24 @@ def advice(chapters: Sequence[Evidence]) -> Table | None:
     )
 
 
+def _is_steady(evidence: Evidence, setting: Setting) -> bool:
+    """Whether the lowest RMSE is known at least a third as well as normal errors would allow."""
+    cell = setting.cells[evidence.best(setting)]
+    known = cell.rmse_mcse < 3 * cell.rmse / (2 * cell.paired_count) ** 0.5
+    return bool(known and cell.paired_count >= ENOUGH)
+
+
+def _lowest(evidence: Evidence, setting: Setting, names: Sequence[str]) -> str:
+    rivals = [scheme for scheme in setting.cells if evidence.scheme(scheme) in names]
+    return min(rivals, key=lambda scheme: setting.cells[scheme].rmse)
+
+
 def _choose(group: Sequence[Case]) -> dict[str, Any] | None:
     named = [
         {evidence.scheme(s): s for s in evidence.validators(setting)} for evidence, setting in group
     ]
     common = [name for name in named[0] if all(name in each for each in named)]
-    if not common:
+    if len(common) < 2:
         return None
     gaps, fits = {}, {}
     for name in common:
@@ -79,7 +89,9 @@ def _choose(group: Sequence[Case]) -> dict[str, Any] | None:
             (evidence, setting, each[name])
             for (evidence, setting), each in zip(group, named, strict=True)
         ]
-        gaps[name] = max(setting.ratio(s, evidence.best(setting)) for evidence, setting, s in mine)
+        gaps[name] = max(
+            setting.ratio(s, _lowest(evidence, setting, common)) for evidence, setting, s in mine
+        )
         fits[name] = {round(setting.cells[s].fits) for _, setting, s in mine}
     near = [name for name in common if gaps[name].value <= 1 + NEAR_BEST]
     name = (
@@ -90,7 +102,7 @@ def _choose(group: Sequence[Case]) -> dict[str, Any] | None:
         if len(fits[name]) == 1
         else f"{min(fits[name]):,} to {max(fits[name]):,} fits"
     )
-    gap = f"+{percent(gaps[name].change)}" if gaps[name].value > 1 else "no gap"
+    gap = f"+{percent(gaps[name].change)}" if gaps[name].value > 1 else "+0%"
     sizes = [setting.n for _, setting in group]
     return {
         "n_from": min(sizes),

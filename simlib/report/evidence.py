@@ -52,9 +52,13 @@ class Setting:
     """One population, size, learner and metric. Its schemes saw the same datasets."""
 
     keys: dict[str, Any]
-    name: str  # only the parts that vary in the scenario
+    parts: tuple[str, ...]  # the names of those keys that vary in the scenario
     cells: dict[str, Cell] = field(default_factory=dict)  # by scheme; only those with a result
     pairs: dict[tuple[str, str], Cell] = field(default_factory=dict)
+
+    @property
+    def name(self) -> str:
+        return ", ".join(self.parts)
 
     @property
     def n(self) -> int:
@@ -106,8 +110,8 @@ class Evidence:
         for cell in self.all_cells:
             if cell.paired_count > 0:
                 keys = {key: getattr(cell, key) for key in ("data", "n", "learner", "metric")}
-                name = ", ".join(self.name(key, keys[key]) for key in self.varying)
-                found.setdefault(tuple(keys.values()), Setting(keys, name)).cells[cell.scheme] = (
+                parts = tuple(self.name(key, keys[key]) for key in self.varying)
+                found.setdefault(tuple(keys.values()), Setting(keys, parts)).cells[cell.scheme] = (
                     cell
                 )
         pair: Cell

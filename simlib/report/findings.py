@@ -2,53 +2,78 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
+from typing import NamedTuple
 
 from simlib.core.kind import show
-from simlib.report.evidence import Evidence, Measured, Ratio, Setting, Sweep
-from simlib.report.wording import at, count, listing, number, percent
+from simlib.report.evidence import Evidence, Measured, Ratio, Setting, Sweep, is_heavy
+from simlib.report.wording import at, listing, number, percent, share_of
+from simlib.summary import QUANTILES
 
 NEAR_BEST = 0.05  # an RMSE this close to the lowest is as good for any practical purpose
 GOOD_ENOUGH = 0.10  # an RMSE of this share of the true error
 _MEASURES = {"rmse": "RMSE", "sd": "the estimate's SD"}
 
 
-def effect(ratios: Sequence[tuple[str, Ratio]], measure: str, unit: str = "setting") -> str:
-    """What a change of scheme does, as a verb phrase. Each ratio comes with where it holds."""
+class Case(NamedTuple):
+    """A change of scheme in one setting."""
+
+    parts: tuple[str, ...]  # the names that say where
+    ratio: Ratio
+
+    @property
+    def where(self) -> str:
+        return at(", ".join(self.parts))
+
+
+def effect(cases: Sequence[Case], measure: str, unit: str = "setting") -> str:
+    """What a change of scheme does, as a verb phrase."""
     thing, verbs = _MEASURES[measure], {-1: "lowers", 1: "raises"}
-    clauses = []
-    if len(ratios) <= 2:
-        for where, ratio in ratios:
-            size = percent(ratio.change)
-            clauses.append(
-                f"{verbs[ratio.sign]} {thing} by {size}{at(where)}"
-                if ratio.sign
-                else f"makes no clear difference to {thing}{at(where)} (the gap is {size})"
-            )
+    clauses: list[str] = []
+    if len(cases) <= 2:
+        for case in cases:
+            size, sign = percent(case.ratio.change), case.ratio.sign
+            if sign and clauses and sign == cases[0].ratio.sign:
+                clauses.append(f"by {size}{case.where}")
+            elif sign:
+                clauses.append(f"{verbs[sign]} {thing} by {size}{case.where}")
+            else:
+                clauses.append(
+                    f"makes no clear difference to {thing}{case.where}, the gap being {size}"
+                )
             thing = "it"
         return ", and ".join(clauses)
-    groups = {sign: [each for each in ratios if each[1].sign == sign] for sign in (-1, 1, 0)}
+    groups = {sign: [case for case in cases if case.ratio.sign == sign] for sign in (-1, 1, 0)}
     for sign, group in sorted(groups.items(), key=lambda item: (not item[0], -len(item[1]))):
         if not group:
             continue
-        total = count(len(ratios), unit)
-        share = f"all {total}" if len(group) == len(ratios) else f"{len(group)} of {total}"
-        share = str(len(group)) if clauses else share
-        where, most = max(group, key=lambda each: abs(each[1].value - 1))
-        size = f"by {'up to ' * (len(group) > 1)}{percent(most.change)}{at(where)}"
-        clauses.append(
-            f"{verbs[sign]} {thing} in {share}, {size}"
-            if sign
-            else f"makes no clear difference{'' if clauses else f' to {thing}'} in {share}"
-        )
+        share = str(len(group)) if clauses else share_of(len(group), len(cases), unit)
+        if sign:
+            most = max(group, key=lambda case: abs(case.ratio.value - 1))
+            size = f"by {'up to ' * (len(group) > 1)}{percent(most.ratio.change)}"
+            detail = _telling(group, cases, size) or size + most.where
+            clauses.append(f"{verbs[sign]} {thing} in {share}, {detail}")
+        else:
+            clauses.append(
+                f"makes no clear difference in {share}"
+                if clauses
+                else f"makes no clear difference to {thing} in any of {len(cases)} {unit}s"
+            )
         thing = "it"
     return "; ".join(clauses)
+
+
+def _telling(group: Sequence[Case], cases: Sequence[Case], size: str) -> str:
+    """What all of a group have in common, where that sets them apart."""
+    shared = [part for part in group[0].parts if all(part in case.parts for case in group)]
+    special = [part for part in shared if not all(part in case.parts for case in cases)]
+    return f"all{at(', '.join(special))}, {size}" if special and len(group) > 2 else ""
 
 
 def switch(evidence: Evidence, old: str, new: str, measure: str = "rmse") -> list[str]:
     both = [each for each in evidence.settings if old in each.cells and new in each.cells]
     if old == new or not both:
         return []
-    change = effect([(each.name, each.ratio(new, old, measure)) for each in both], measure)
+    change = effect([Case(each.parts, each.ratio(new, old, measure)) for each in both], measure)
     return [f"Going from {evidence.scheme(old)} to {evidence.scheme(new)} {change}."]
 
 
@@ -69,23 +94,25 @@ def best(evidence: Evidence) -> list[str]:
         if len(tied) > 1:
             names = listing(map(evidence.scheme, tied))
             return [
-                f"No scheme is clearly best{at(setting.name)}: the RMSEs of {names} are within Monte Carlo error of the lowest."
+                f"No scheme is clearly best{at(setting.name)}: the RMSEs of {names} are within "
+                "Monte Carlo error of the lowest."
             ]
         second = sorted(evidence.validators(setting), key=lambda s: setting.cells[s].rmse)[1]
-        gap, names = (
-            percent(setting.ratio(tied[0], second).change),
-            map(evidence.scheme, [tied[0], second]),
-        )
+        gap = percent(setting.ratio(tied[0], second).change)
         return [
-            f"The lowest RMSE{at(setting.name)} is that of {next(names)}, {gap} below that of {next(names)}."
+            f"The lowest RMSE{at(setting.name)} is that of {evidence.scheme(tied[0])}, {gap} below "
+            f"that of {evidence.scheme(second)}."
         ]
     wins = Counter(evidence.scheme(tied[0]) for tied in ties if len(tied) == 1)
     if not wins:
         return [f"No scheme has clearly the lowest RMSE in any of the {len(contests)} settings."]
-    tally = listing(f"{name} in {won}" for name, won in wins.most_common())
-    left = len(contests) - wins.total()
-    rest = f"; in the other {left} no scheme clearly beats all the rest" if left else ""
-    return [f"Of {len(contests)} settings, RMSE is clearly lowest for {tally}{rest}."]
+    (first, won), *others = wins.most_common()
+    tally = [
+        f"{first} in {share_of(won, len(contests), 'setting')}",
+        *(f"{name} in {won}" for name, won in others),
+    ]
+    rest = "; elsewhere no scheme clearly beats all the rest" * (wins.total() < len(contests))
+    return [f"RMSE is clearly lowest for {listing(tally)}{rest}."]
 
 
 def _tied_for_best(evidence: Evidence, setting: Setting) -> list[str]:
@@ -103,7 +130,7 @@ def folds(evidence: Evidence, measure: str = "rmse") -> list[str]:
 
 
 def variance(evidence: Evidence) -> list[str]:
-    return folds(evidence, "sd")[:1] + folds(evidence)[:1]
+    return folds(evidence, "sd")[:1]
 
 
 def size(evidence: Evidence) -> list[str]:
@@ -172,16 +199,20 @@ def cost(evidence: Evidence) -> list[str]:
     """What each scheme setting other than K buys, with the others held fixed."""
     found = []
     for (kind, name), pairs in _one_setting_apart(evidence).items():
-        ratios = [
-            (", ".join(filter(None, [evidence.scheme(new), each.name])), each.ratio(new, old))
+        cases = [
+            Case((evidence.scheme(old), *each.parts)[len(pairs) == 1 :], each.ratio(new, old))
             for old, new in pairs
             for each in evidence.settings
             if old in each.cells and new in each.cells
         ]
         old, new = (show(evidence.entries["scheme"][label]["settings"][name]) for label in pairs[0])
-        if ratios:
-            change = effect(ratios, "rmse", "comparison")
-            found.append((name, f"For {kind}, changing {name} from {old} to {new} {change}."))
+        kind = kind.replace("kfold", "k-fold").replace("_", " ")
+        doing = {
+            ("repeats", "1"): f"Repeating {kind} {new} times",
+            ("stratified", "false"): f"Stratifying {kind}",
+        }.get((name, old), f"Changing the {name} of {kind} from {old} to {new}")
+        if cases:
+            found.append((name, f"{doing} {effect(cases, 'rmse', 'comparison')}."))
     return [sentence for _, sentence in sorted(found, key=lambda each: each[0])]
 
 
@@ -211,6 +242,10 @@ def bias(evidence: Evidence) -> list[str]:
         for scheme in evidence.validators(each) or each.cells
     ]
     clear = [cell for cell in cells if cell[2].is_clear()]
+    if not clear:  # a wild mean that is not even clear says nothing
+        cells = [cell for cell in cells if not is_heavy(cell[0].cells[cell[1]])]
+    if not cells:
+        return []
     if not clear:
         setting, scheme, largest = max(cells, key=lambda cell: abs(cell[2].value))
         which = (
@@ -229,7 +264,7 @@ def bias(evidence: Evidence) -> list[str]:
 
 def _leaning(evidence: Evidence, bias: Measured) -> str:
     if not bias.is_clear():
-        return f"shows no clear bias (the gap is {size_of(evidence, bias)})"
+        return f"shows no clear bias, the gap being {size_of(evidence, bias)}"
     return (
         f"{'over' if bias.value > 0 else 'under'}states the true error by {size_of(evidence, bias)}"
     )
@@ -245,7 +280,18 @@ def accuracy(evidence: Evidence) -> list[str]:
     )
     span = f"ranges from {' to '.join(ends)}" if len(ends) > 1 else f"is {next(iter(ends))}"
     lead = "As a share of the true error, the" if evidence.relative else "The"
-    return [f"{lead} RMSE of {evidence.scheme(usual)} {span}."]
+    found = [f"{lead} RMSE of {evidence.scheme(usual)} {span}."]
+    for each in [each for each in tried if is_heavy(each.cells[usual])][:1]:
+        cell = each.cells[usual]
+        low, middle, high = (
+            number(Measured(getattr(cell, name), getattr(cell, f"{name}_mcse")))
+            for name in QUANTILES
+        )
+        found.append(
+            f"A few replicates carry that figure{at(each.name)}: the median error is {middle}, and "
+            f"90% of errors lie between {low} and {high}, in the metric's units."
+        )
+    return found
 
 
 Finder = Callable[[Evidence], list[str]]
@@ -253,7 +299,7 @@ _BY_FOCUS: dict[str | None, list[Finder]] = {
     None: [best, accuracy, folds, size, cost, bias],
     "folds": [folds, best, accuracy, bias],
     "size": [size, accuracy, best, bias],
-    "variance": [variance, best, accuracy, bias],
+    "variance": [variance, best, folds, accuracy, bias],
     "cost": [cost, best, accuracy],
     "bias": [bias, best, accuracy],
 }

@@ -6,7 +6,9 @@ from pathlib import Path
 from typing import Any
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from markupsafe import Markup, escape
 from matplotlib.markers import MarkerStyle
+from matplotlib.transforms import Affine2D
 
 from simlib.report.blocks import Table
 
@@ -62,11 +64,22 @@ def markdown_text(text: str) -> str:
     return re.sub(r"^(\d*)([-+.)](?= |$))", r"\1\\\2", text)  # or it would open a list
 
 
+def _unbroken(text: str) -> Markup:
+    """Keeps `n = 40` and `3% (±1)` each on one line."""
+    return Markup(
+        re.sub(
+            r"n = [\d,]*\d|[−+\d.,%]+ \(±[\d.,]+\)",
+            r"<span class=whole>\g<0></span>",
+            str(escape(text)),
+        )
+    )
+
+
 def _marker_path(marker: str) -> str:
     """A Matplotlib marker as SVG, so that a page's legend matches its panels."""
     style = MarkerStyle(marker)
-    path = style.get_path().transformed(style.get_transform().scale(10, -10))
-    outlines = path.to_polygons(closed_only=False) or [path.vertices]
+    path = style.get_path().transformed(style.get_transform() + Affine2D().scale(10, -10))
+    outlines: list[Any] = path.to_polygons(closed_only=False) or [path.vertices]
     return " ".join("M" + "L".join(f"{x:.1f} {y:.1f}" for x, y in each) + "Z" for each in outlines)
 
 
@@ -82,6 +95,7 @@ def _templates() -> Environment:
     )
     environment.filters |= {
         "md": markdown_text,
+        "unbroken": _unbroken,
         "marker_path": _marker_path,
         "block_type": lambda block: type(block).__name__,
     }

@@ -21,7 +21,8 @@ def set_up(evidence: Evidence) -> Bullets:
             Paragraph(record["question"] or record["title"], "Aims."),
             Paragraph(f"{data} {_kinds(evidence, 'data')}", "Data."),
             Paragraph(
-                f"The true error of the fit to all n rows. {_kinds(evidence, 'metric')} {_truth(evidence)}",
+                f"The true error of the fit to all n rows. {_kinds(evidence, 'metric')} "
+                f"{_truth(evidence)}",
                 "Estimands.",
             ),
             Paragraph(_kinds(evidence, "learner"), "Methods: learners."),
@@ -51,7 +52,8 @@ def _kinds(evidence: Evidence, key: str) -> str:
         )
         named = f"“{stem}”, of kind {kind}" if stem else kind
         sentences.append(
-            f"{named}{f' ({settings})' * bool(settings)}: {entries[0]['purpose'] or 'No description.'}"
+            f"{named}{f' ({settings})' * bool(settings)}: "
+            f"{entries[0]['purpose'] or 'No description.'}"
         )
     return " ".join(sentences)
 
@@ -87,32 +89,42 @@ def methods(chapters: Sequence[Evidence]) -> list[Block]:
     )
     return [
         Paragraph(
-            "To measure how far validation schemes' estimates are from the errors that they estimate. Each chapter's set-up gives its own details.",
+            "To measure how far validation schemes' estimates are from the errors that they "
+            "estimate. Each chapter's set-up gives its own details.",
             "Aims.",
         ),
         Paragraph(
-            "A replicate draws one dataset from a known population. All learners and schemes see the same datasets, and all learners the same folds. Random numbers follow from the seed, the population, n and the replicate's number.",
+            "A replicate draws one dataset from a known population. All learners and schemes see "
+            "the same datasets, and all learners the same folds. Random numbers follow from the "
+            "seed, the population, n and the replicate's number.",
             "Data.",
         ),
         Paragraph(
-            "The true error, on new data, of the model fitted to all of a replicate's rows. It is exact where a formula or a one-dimensional integral exists, and otherwise comes from fresh test points.",
+            "The true error, on new data, of the model fitted to all of a replicate's rows. It is "
+            "exact where a formula or a one-dimensional integral exists, and otherwise comes from "
+            "fresh test points.",
             "Estimands.",
         ),
         Paragraph(
-            "Each scheme sees only the dataset. Unless a scheme says otherwise, losses are pooled over held-out rows and averaged over repeats before any root is taken. Every shortcut equals refitting.",
+            "Each scheme sees only the dataset. Unless a scheme says otherwise, losses are pooled "
+            "over held-out rows and averaged over repeats before any root is taken. Every shortcut "
+            "equals refitting.",
             "Methods.",
         ),
         Paragraph(
-            "Bias is the mean of estimate minus truth, SD is the estimate's own standard deviation, and RMSE is the root mean square of estimate minus truth. "
-            "A figure in brackets is one Monte Carlo standard error, and error bars span two either way. "
-            f"Schemes are compared on the same datasets, and a difference is called clear beyond {CLEAR:g} paired standard errors. "
+            "Bias is the mean of estimate minus truth, SD is the estimate's own standard "
+            "deviation, and RMSE is the root mean square of estimate minus truth. "
+            "A figure in brackets is one Monte Carlo standard error, and error bars span two "
+            "either way. "
+            "Schemes are compared on the same datasets, and a difference is called clear beyond "
+            f"{CLEAR:g} paired standard errors. "
             "A replicate that fails is counted and never redrawn.",
             "Performance measures.",
         ),
         Table(
             "runs",
             "What was run. Failures and warnings are counted over cells and replicates.",
-            list(runs),
+            list(runs.columns),
             rows,
             runs,
             1,

@@ -24,6 +24,7 @@ from simlib.report.primer import find_example, primer
 from simlib.result import load
 
 TITLE = "How far can you trust a cross-validation estimate?"
+_FIRST_SCREEN = 6  # findings
 _FOLDERS = ["figures", "panels", "tables"]
 _OWN_SECTIONS = ["overview", "primer", "methods"]
 
@@ -32,7 +33,7 @@ def render(folders: Sequence[Path], out: Path, processes: int = 1) -> None:
     chapters = [Evidence(load(folder)) for folder in folders]
     palette = Palette(entry for each in chapters for entry in each.entries["scheme"].values())
     names = _section_names(each.record["name"] for each in chapters)
-    _clear_previous(out, [*_OWN_SECTIONS, *names])
+    _clear_previous(out, names)
     write = partial(_chapter, palette, out)
     if min(processes, len(folders)) > 1:
         with ProcessPoolExecutor(min(processes, len(folders))) as pool:
@@ -66,10 +67,11 @@ def _section_names(scenarios: Iterable[str]) -> list[str]:
 def _clear_previous(out: Path, names: list[str]) -> None:
     """Remove the folders that the last report made, and nothing that a user keeps beside them."""
     manifest = _made(out / "figures") / ".sections"
-    for name in _section_names(manifest.read_text().split()) if manifest.exists() else []:
+    previous = manifest.read_text().split() if manifest.exists() else []
+    for name in filter(re.compile(r"[\w-]+").fullmatch, [*_OWN_SECTIONS, *previous]):
         for folder in _FOLDERS:
             shutil.rmtree(out / folder / name, ignore_errors=True)
-    manifest.write_text("".join(f"{name}\n" for name in names[len(_OWN_SECTIONS) :]))
+    manifest.write_text("".join(f"{name}\n" for name in names))
 
 
 def _made(folder: Path) -> Path:
@@ -95,9 +97,9 @@ def _overview(chapters: Sequence[Evidence], names: Sequence[str]) -> Section:
         for each, name in zip(chapters, names, strict=True)
     ]
     table = advice(chapters)
-    return Section(
-        "overview", "Findings", [Bullets(answers, "findings"), *([table] if table else [])]
-    )
+    first, rest = answers[:_FIRST_SCREEN], answers[_FIRST_SCREEN:]
+    blocks: list[Block] = [Bullets(first, "findings"), *([table] if table else [])]
+    return Section("overview", "Findings", blocks + [Bullets(rest, "findings more")] * bool(rest))
 
 
 def _primer(chapters: Sequence[Evidence], palette: Palette, out: Path) -> Section:

@@ -49,6 +49,12 @@ def count(amount: float, noun: str) -> str:
     return f"{amount:,.0f} {noun}{'' if round(amount) == 1 else 's'}"
 
 
+def share_of(some: int, total: int, noun: str) -> str:
+    if some < total:
+        return f"{some} of {count(total, noun)}"
+    return f"both {noun}s" if total == 2 else f"all {count(total, noun)}"
+
+
 def at(name: str) -> str:
     """A setting's name, to follow a claim."""
     if not name:

@@ -9,6 +9,6 @@ n: [40, 200]
 data: {kind: sine, noise_sd: 0.3, label: noisy sine}
 learners: {kind: polynomial, degree: 4}
 schemes:
-  - {kind: kfold, folds: [2, 3, 4, 5, 8, 10, 20]}
+  - {kind: kfold, folds: [2, 3, 4, 5, 10, 20]}
   - loo
   - resubstitution

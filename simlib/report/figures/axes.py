@@ -64,7 +64,7 @@ def x_axis(
     inches = (spots - ends[0]) / np.ptp(ends) * (WIDTH - 1)
     texts = [(names or {}).get(tick) or tick_text(tick) for tick in ticks]
     kept: list[int] = []
-    for i in [len(ticks) - 1, *range(len(ticks) - 1)]:
+    for i in [len(ticks) - 1, 0, *sorted(range(len(ticks)), key=lambda i: ticks[i] % 5 != 0)]:
         if all(
             abs(inches[i] - inches[j]) > (text_width(texts[i] + texts[j])) / 2 + 0.05 for j in kept
         ):
@@ -82,9 +82,11 @@ def y_axis(
     signed: bool,
     from_zero: bool = True,
 ) -> None:
-    """Fitted to the well-behaved points. `mark` shows the others at the edge."""
+    """Leaves out heavy-tailed points far beyond the rest. `mark` shows those at the edge."""
     finite = [point for point in points if math.isfinite(point.y)]
     calm = [point for point in finite if not point.heavy] or finite or [Point(0, 1, 0)]
+    ceiling = 8 * max(abs(point.y) for point in calm)
+    calm = [point for point in finite if abs(point.y) <= ceiling] or calm
     reach = [min(2 * np.nan_to_num(point.mcse), max(abs(p.y) for p in calm)) for point in calm]
     low = min(point.y - each for point, each in zip(calm, reach, strict=True))
     high = max(point.y + each for point, each in zip(calm, reach, strict=True))
@@ -106,7 +108,7 @@ def y_axis(
 
 
 def mark(axes: Axes, points: Sequence[Point], key: Key) -> None:
-    """Points with bars of two Monte Carlo errors. One off the scale becomes an arrow at the edge."""
+    """Points with bars of two Monte Carlo errors. One off the scale becomes an arrow."""
     x, y, mcse = (np.array([point[i] for point in points], float) for i in range(3))
     low, high = axes.get_ylim()
     outside = (y < low) | (y > high)

@@ -32,9 +32,11 @@ def _point(evidence: Evidence, cell: Cell, measure: str, x: float) -> Point:
     return Point(x, *evidence.measured(cell, measure), is_heavy(cell))
 
 
-def _scale(evidence: Evidence, axes: Axes, points: Sequence[Point], measure: str) -> None:
+def _scale(
+    evidence: Evidence, axes: Axes, points: Sequence[Point], measure: str, from_zero: bool = True
+) -> None:
     label = MEASURES[measure] + (" / true error" if evidence.relative else "")
-    y_axis(axes, points, label, evidence.relative, measure == "bias")
+    y_axis(axes, points, label, evidence.relative, measure == "bias", from_zero)
 
 
 def _grid(name: str, against: str, runs: dict[str, list[Setting]], draw: Draw, first: str) -> Plot:
@@ -160,7 +162,7 @@ def against_fits(evidence: Evidence, palette: Palette, settings: Sequence[Settin
         }
         every = [point for line in points.values() for point in line]
         x_axis(axes, [point.x for point in every] or [1], "Fits")
-        _scale(evidence, axes, every, "rmse")
+        _scale(evidence, axes, every, "rmse", from_zero=False)
         for key, line in points.items():
             mark(axes, line, key)
 
@@ -172,7 +174,7 @@ def against_fits(evidence: Evidence, palette: Palette, settings: Sequence[Settin
 
 
 def learning_curve(evidence: Evidence, palette: Palette) -> Plot | None:
-    """With independent rows, a scheme's mean estimate is the expected error at its training size."""
+    """With independent rows, a mean estimate is the expected error at the training size."""
     schemes = [s for s in evidence.validators() if evidence.kind(s) in ("kfold", "holdout", "loo")][
         :_MOST_LINES
     ]

@@ -15,15 +15,16 @@ INK, MUTED, FAINT = "#1b1f24", "#6b7280", "#e5e7eb"
 DASHES: list[tuple[float, ...]] = [(), (4, 2), (1, 1.5), (5, 1.5, 1, 1.5), (8, 2), (2, 3)]
 _BY_FOLDS = [
     (2, "#8fcbf0", "v"),
+    (3, "#7fc3ec", "<"),
     (4, "#6fbbe8", "p"),
     (5, "#56B4E9", "s"),
     (9, "#2f8fcb", "h"),
     (10, "#0072B2", "o"),
+    (20, "#08306b", "d"),
 ]
 _BY_FRACTION = [(0.15, "#8c3b00", "v"), (0.25, "#D55E00", "^")]
-_FIXED = {"loo": ("#009E73", "D"), "resubstitution": ("#8a8f98", "X")}
+_FIXED = {"loo": ("#009E73", "D"), "resubstitution": ("#AA3377", "X")}
 _OTHERS = [
-    "#AA3377",
     "#332288",
     "#999933",
     "#CC79A7",
@@ -64,10 +65,9 @@ class Palette:
 def _usual_look(entry: dict[str, Any]) -> tuple[str, str] | None:
     kind, settings = entry["kind"], entry["settings"]
     if kind == "kfold":
-        steps = [*_BY_FOLDS, (20, "#08306b", "d")]
-        if settings["folds"] == 3:
-            return "#7fc3ec", "<"
-        return next((look[1:] for look in steps if settings["folds"] <= look[0]), ("#08306b", ">"))
+        return next(
+            (look[1:] for look in _BY_FOLDS if settings["folds"] <= look[0]), ("#08306b", ">")
+        )
     if kind == "holdout":
         return next(
             (look[1:] for look in _BY_FRACTION if settings["test_fraction"] <= look[0]),

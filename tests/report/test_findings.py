@@ -1,0 +1,122 @@
+"""Findings from tables with planted effects."""
+
+import re
+
+import numpy as np
+import pytest
+
+from simlib.outcomes import Outcomes
+from simlib.report.advice import advice
+from simlib.report.evidence import Evidence, Measured
+from simlib.report.findings import findings
+from simlib.report.wording import number
+from simlib.result import Result
+from simlib.scenario.model import load_scenario
+from simlib.study import full_record, tabulate
+
+SCHEMES = [{"kind": "kfold", "folds": [2, 10]}, "loo"]
+
+
+def planted(sds, biases=(0, 0, 0), replicates=4000, **changes):
+    """Schemes whose errors have these SDs, for each size in turn, around a true error of 1."""
+    rng, sds = np.random.default_rng(0), np.atleast_2d(sds)
+    written = {
+        "n": [50, 100, 200][: len(sds)],
+        "data": "linear",
+        "learners": "ols",
+        "schemes": SCHEMES,
+    }
+    scenario, outcomes = load_scenario(written | changes, replicates), []
+    for row in sds:
+        out = Outcomes.blank(len(row), 1, replicates)
+        out.truth[:], out.fits[:] = 1, np.array([2, 10, 50])[:, None, None]
+        errors = rng.normal(size=(len(row), replicates)) * row[:, None] + np.array(biases)[:, None]
+        out.estimate[:, 0] = 1 + errors
+        outcomes.append(out)
+    summary, comparisons = tabulate(scenario, outcomes, lambda rows: None)
+    return Evidence(Result(summary, comparisons, full_record(scenario), None))
+
+
+def test_a_winner_a_tie_and_a_reversal_give_three_right_sentences():
+    assert findings(planted([0.4, 0.2, 0.1]))[0].startswith(
+        "The lowest RMSE is that of leave-one-out, 50"
+    )
+    assert findings(planted([0.1, 0.2, 0.4]))[0].startswith("The lowest RMSE is that of 2-fold, 50")
+    tie = findings(planted([0.4, 0.2, 0.2]))[0]
+    assert tie.startswith(
+        "No scheme is clearly best: the RMSEs of 10-fold and leave-one-out are within"
+    )
+
+
+@pytest.mark.parametrize(
+    ("sds", "phrase"),
+    [
+        ([0.4, 0.2, 0.1], "lowers RMSE by 5"),
+        ([0.4, 0.2, 0.2], "makes no clear difference"),
+        ([0.4, 0.2, 0.3], "raises RMSE by "),
+    ],
+)
+def test_the_effect_of_more_folds(sds, phrase):
+    assert findings(planted(sds, focus="folds"))[0].startswith(
+        f"Going from 10-fold to leave-one-out {phrase}"
+    )
+
+
+def test_the_same_gap_is_no_finding_with_few_replicates():
+    assert "leave-one-out, " in findings(planted([0.4, 0.22, 0.2]))[0]
+    for replicates in (1, 3, 30):
+        assert (
+            "No scheme is clearly best"
+            in findings(planted([0.4, 0.22, 0.2], replicates=replicates))[0]
+        )
+
+
+def test_mixed_effects_are_tallied():
+    sentence = findings(planted([[1, 0.2, 0.1], [1, 0.2, 0.2], [1, 0.2, 0.4]], focus="variance"))[0]
+    for part in [
+        "lowers the estimate's SD in 1 of 3 settings",
+        "at n = 50; raises it in 1",
+        "no clear difference in 1",
+    ]:
+        assert part in sentence
+
+
+@pytest.mark.parametrize(("bias", "verb"), [(0.3, "overstates"), (-0.3, "understates")])
+def test_bias(bias, verb):
+    sentence = findings(planted([0.01] * 3, (bias, 0, 0), focus="bias"))[0]
+    size, error = re.search(
+        rf"2-fold {verb} the true error by (.+?)% \(±(.+?)\)", sentence
+    ).groups()
+    assert float(size) == pytest.approx(30, abs=4 * float(error))
+
+
+def test_no_bias():
+    assert findings(planted([0.01] * 3, focus="bias"))[0].startswith("No bias is clear")
+
+
+def test_from_what_size_a_scheme_will_do():
+    sentences = findings(planted([[1, 0.3, 0.2], [1, 0.09, 0.09], [1, 0.05, 0.05]], focus="size"))
+    assert sentences[0] == "RMSE falls under 10% of the true error for 10-fold from n = 100."
+    assert sentences[1].startswith("From n = 100 on, 10-fold is within")
+
+
+@pytest.mark.parametrize(
+    ("sds", "chosen"),
+    [([0.2, 0.2, 0.2], "2-fold"), ([0.3, 0.2, 0.2], "10-fold"), ([0.3, 0.3, 0.2], "leave-one-out")],
+)
+def test_the_advice_is_the_cheapest_scheme_near_the_best(sds, chosen):
+    assert advice([planted(sds)]).values.scheme.tolist() == [chosen]
+
+
+@pytest.mark.parametrize(
+    ("value", "mcse", "text"),
+    [
+        (0.2134, 0.021, "0.21 (±0.02)"),
+        (-1234.5, 40, "−1,234 (±40)"),
+        (-1e-4, 0.01, "0.00 (±0.01)"),
+        (2 / 3, 0, "0.667"),
+        (np.nan, 1, "–"),
+    ],
+)
+def test_a_number_shows_the_digits_that_its_error_supports(value, mcse, text):
+    assert number(Measured(value, mcse)) == text

@@ -1,0 +1,157 @@
+"""Awkward scenarios give sensible chapters, whole pages and legible figures."""
+
+import re
+from dataclasses import replace
+from html import unescape
+from html.parser import HTMLParser
+from itertools import combinations
+
+import pandas as pd
+import pytest
+from matplotlib.backends.backend_agg import FigureCanvasAgg
+from matplotlib.transforms import Bbox
+
+import simlib
+from simlib.pipeline.collect import collect
+from simlib.report.figures.canvas import DPI, WIDTH, styled
+from simlib.report.formats import latex_text, markdown_text
+from simlib.report.render import render
+from simlib.scenario.model import load_scenario
+
+MARKUP = r"<b>A & B</b> {x} $5 $\frac 100% _a_ | [c](d)"
+BASE = {"replicates": 60, "n": 20, "data": "linear", "learners": "ols", "schemes": "kfold"}
+SCENARIOS = {
+    "one-cell": {},
+    "one-replicate": {"replicates": 1, "schemes": ["holdout", "kfold", "loo"]},
+    "three-sweeps": {
+        "n": [20, 40],
+        "data": {"kind": "linear", "noise_sd": [0.5, 1, 2]},
+        "learners": {"kind": "ridge", "alpha": [1, 10]},
+        "schemes": [{"kind": "kfold", "folds": [2, 5, 30]}, "resubstitution"],
+    },
+    "failures": {
+        "n": 8,
+        "learners": {"kind": "knn", "neighbors": 5},
+        "schemes": [{"kind": "kfold", "folds": [2, 4]}, "loo"],
+    },
+    "all-failed": {"n": 6, "learners": "knn", "schemes": {"kind": "kfold", "folds": 2}},
+    "heavy-tails": {
+        "n": 10,
+        "data": "sine",
+        "learners": {"kind": "polynomial", "degree": 4},
+        "schemes": [{"kind": "kfold", "folds": [2, 5]}, "loo"],
+    },
+    "no-error": {
+        "data": {"kind": "linear", "signal": 0, "noise_sd": 0},
+        "schemes": ["holdout", "kfold", "loo"],
+    },
+    "markup": {
+        "title": MARKUP,
+        "question": MARKUP,
+        "learners": [{"kind": "ols", "label": MARKUP}, {"kind": "knn", "label": "W" * 90}],
+        "schemes": [
+            {"kind": "kfold", "label": "=1+1"},
+            {"kind": "loo", "label": MARKUP * 2},
+            "resubstitution",
+        ],
+    },
+}
+
+
+@pytest.fixture(scope="module")
+def study(tmp_path_factory):
+    root = tmp_path_factory.mktemp("study")
+    for name, changes in SCENARIOS.items():
+        scenario = load_scenario(BASE | changes)
+        collect(replace(scenario, name=name), root / name)
+    render([root / name for name in SCENARIOS], root / "reports")
+    return root
+
+
+def chapter(study, name):
+    page = (study / "reports/index.html").read_text()
+    return unescape(
+        re.sub("<[^>]+>", "", re.search(f'<section id="{name}">(.*?)</section>', page, re.S)[1])
+    )
+
+
+def test_the_pages(study):
+    """One test, so that parallel workers do not each render the report."""
+    check_links(study / "reports")
+    check_chapters(study)
+    check_text_stays_text(study)
+    for name in SCENARIOS:
+        with styled():
+            for figure in simlib.load(study / name).figures().values():
+                check_labels(figure, name)
+
+
+def check_links(reports):
+    tags = []
+    parser = HTMLParser()
+    parser.handle_starttag = lambda tag, attributes: tags.append((tag, dict(attributes)))
+    parser.feed((reports / "index.html").read_text())
+    anchors = {f"#{attributes['id']}" for _, attributes in tags if "id" in attributes}
+    for tag, attributes in tags:
+        assert tag not in ("b", "script")
+        assert tag != "img" or attributes["alt"]
+        if target := attributes.get({"a": "href", "img": "src"}.get(tag)):
+            assert target in anchors or (reports / target).is_file()
+    images = re.findall(r"\]\((figures/\S+)\)", (reports / "README.md").read_text())
+    assert sorted(reports / image for image in images) == sorted(reports.glob("figures/*/*.png"))
+
+
+def check_chapters(study):
+    expected = {
+        "one-cell": "the RMSE of 10-fold is",
+        "one-replicate": "no difference is called clear",
+        "three-sweeps": "Not applicable in 6 cells (30-fold; n = 20)",
+        "failures": "60 of 60 replicates failed. The commonest reason: 5 neighbours",
+        "all-failed": "Every replicate failed",
+        "heavy-tails": "a few replicates carry the mean",
+        "no-error": "No bias is clear",
+    }
+    for name, phrase in expected.items():
+        assert phrase in chapter(study, name)
+        assert not re.search(r"\b(nan|inf|None)\b", chapter(study, name))
+    assert "against noise_sd" in chapter(study, "three-sweeps")
+
+
+def check_text_stays_text(study):
+    assert chapter(study, "markup").strip().startswith(MARKUP)
+    assert f"## {markdown_text(MARKUP)}\n" in (study / "reports/README.md").read_text()
+    assert latex_text(MARKUP) in (study / "reports/tables/markup/cells.tex").read_text()
+    assert pd.read_csv(study / "reports/tables/markup/cells.csv").scheme[0] == "'=1+1"
+    assert simlib.load(study / "markup").summary.scheme[0] == "=1+1"
+
+
+def check_labels(figure, name):
+    """No text overlaps another, or crosses the edge at which its panel is cut out."""
+    canvas = FigureCanvasAgg(figure)
+    renderer, drawn = canvas.get_renderer(), []
+    renderer.draw_text = lambda *_, mtext=None, **__: drawn.append(mtext)
+    figure.draw(renderer)
+    legend = [text for each in figure.legends for text in each.get_texts()]
+    texts = [
+        text for text in {*drawn, *figure.texts} if text and text.get_text() not in ("", "↑", "↓")
+    ]
+    boxes = {text: text.get_window_extent(renderer) for text in texts}
+    for text, box in boxes.items():
+        assert Bbox.union([box, figure.bbox]).bounds == figure.bbox.bounds, (name, text)
+        assert text in legend or box.x0 // (WIDTH * DPI) == box.x1 // (WIDTH * DPI), (name, text)
+    for first, second in combinations(boxes, 2):
+        assert not boxes[first].overlaps(boxes[second]), (name, first, second)
+
+
+def test_escapes():
+    assert markdown_text("<b>_a_b_ | $5") == r"&lt;b&gt;\_a_b\_ \| \$5"
+    assert markdown_text("1. a") == r"1\. a"
+    assert latex_text(r"A & 5% \x_{1}") == r"A \& 5\% \textbackslash{}x\_\{1\}"
+
+
+def test_a_notebook_shows_the_table_and_the_figures():
+    result = simlib.run(BASE | {"title": MARKUP})
+    html = result._repr_html_()
+    assert "<table" in html
+    assert "<b>" not in html
+    assert html.count("data:image/png") == len(result.figures()) > 0
