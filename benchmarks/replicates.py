@@ -2,12 +2,11 @@
 
     python benchmarks/replicates.py [LEARNER ...]
 
-A replicate draws a dataset, runs K = 2, 5, 10, 20 and n, scores each, and finds the truth. Both
-sides run on one thread, in turns, and each keeps its best round.
+A replicate draws a dataset, runs K = 2, 5, 10, 20 and n, scores each, and finds the truth.
 """
 
 import sys
-import time
+from functools import partial
 
 import numpy as np
 from scipy.special import expit
@@ -17,13 +16,13 @@ from sklearn.linear_model import LinearRegression, LogisticRegression, Ridge
 from sklearn.model_selection import KFold, LeaveOneOut, cross_val_predict
 from sklearn.neighbors import KNeighborsClassifier, KNeighborsRegressor
 from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
-from threadpoolctl import threadpool_limits
+from timing import heading, race
 
 import simlib
 
 SHAPES = [(40, 5), (200, 10), (1000, 20)]
 FOLDS = [2, 5, 10, 20]
-TEST_ROWS, ROUNDS, SECONDS = 10_000, 2, 0.7
+TEST_ROWS = 10_000
 CASES = [
     ("ols", "linear", LinearRegression()),
     ("ridge", "linear", Ridge()),
@@ -60,27 +59,14 @@ def our_replicates(count, learner, data, n, p):
     return result.summary, result.replicates
 
 
-def seconds_each(work, count, *arguments):
-    start = time.perf_counter()
-    work(count, *arguments)
-    return (time.perf_counter() - start) / count
-
-
 def main(wanted):
-    print("| learner | data | n, p | scikit-learn, ms | simlib, ms | ratio |")
-    print("|---|---|---|--:|--:|--:|")
+    heading("learner", "data", "n, p")
     for learner, data, estimator in CASES:
         for n, p in SHAPES if not wanted or learner in wanted else []:
-            our_replicates(2, learner, data, n, p)  # loads or compiles the kernels
-            count = max(20, int(SECONDS / seconds_each(our_replicates, 20, learner, data, n, p)))
-            ours = theirs = np.inf
-            for _ in range(ROUNDS):
-                ours = min(ours, seconds_each(our_replicates, count, learner, data, n, p))
-                theirs = min(theirs, seconds_each(their_replicates, 1, estimator, data, n, p))
-            times = f"{1e3 * theirs:,.0f} | {1e3 * ours:.3g} | {theirs / ours:,.0f}x"
-            print(f"| {learner} | {data} | {n}, {p} | {times} |", flush=True)
+            ours = partial(our_replicates, learner=learner, data=data, n=n, p=p)
+            theirs = partial(their_replicates, estimator=estimator, data=data, n=n, p=p)
+            race([learner, data, f"{n}, {p}"], theirs, ours, least=20)
 
 
 if __name__ == "__main__":
-    with threadpool_limits(1):
-        main(sys.argv[1:])
+    main(sys.argv[1:])

@@ -1,24 +1,30 @@
 """`simlib.estimate`: the schemes' estimates on one dataset of the user's."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
+from simlib.core.arrays import Ints
 from simlib.core.datasets import Dataset, Datasets
 from simlib.core.kind import Task
 from simlib.core.streams import Streams
 from simlib.errors import FitError, InputError
-from simlib.learners.base import Learner
+from simlib.evaluate import hold_out, scheme_splits
+from simlib.learners.base import Fits, Learner
 from simlib.metrics.base import Metric
 from simlib.populations.base import learner_seeds
-from simlib.scenario.applicability import DEFAULT_METRICS, mismatch
+from simlib.scenario.applicability import DEFAULT_METRICS, mismatch, own_score_refusal
 from simlib.scenario.catalog import Catalog
 from simlib.scenario.entries import expand
-from simlib.simulate import held_out_estimates, reproducible, scheme_splits
+from simlib.schemes.base import Scheme
+from simlib.schemes.scoring import Estimate
+from simlib.simulate import NO_DEFINED_FOLD, reproducible
 from simlib.sources import digest
+from simlib.units import Entry
 
 
 def estimate(
@@ -28,12 +34,16 @@ def estimate(
     schemes: Any = ("loo",),
     metric: Any = None,
     seed: int = 0,
+    *,
+    groups: ArrayLike | None = None,
+    time: ArrayLike | None = None,
 ) -> pd.DataFrame:
     """Each scheme's estimate of the learner's error, as a row.
 
     The learner, schemes and metric are written as in a scenario; scikit-learn estimators and
     splitters work too. The metric decides whether y holds numbers or classes. Without one the
-    learner does, and failing that y's type; it is then `mse` or `error_rate`.
+    learner does, and failing that y's type; it is then `mse` or `error_rate`. `groups` and `time`
+    give each row's, for the schemes that respect them.
     """
     catalog = Catalog()
     learners = expand("learners", learner, catalog)
@@ -41,32 +51,79 @@ def estimate(
     task = _task(y, [each.kind for each in learners], [each.kind for each in metrics])
     metrics = metrics or expand("metrics", DEFAULT_METRICS[task], catalog)
     streams = Streams(digest(seed), range(1))
-    data = Datasets.of(_dataset(X, y, task, int(learner_seeds(streams)[0])))
-    chosen, kinds = expand("schemes", schemes, catalog), [each.kind for each in metrics]
+    dataset = _dataset(X, y, task, int(learner_seeds(streams)[0]))
+    n = len(dataset.y)
+    data = Datasets.of(replace(dataset, groups=_codes(groups, "groups", n), time=_times(time, n)))
+    chosen = expand("schemes", schemes, catalog)
     for entry in [*learners, *chosen]:
         if reason := entry.kind.refusal(data.shape):
             raise InputError(f"{entry.label}: {reason}")
-    rows = []
+    for each in learners:
+        reasons = [mismatch(task, each.kind, entry.kind) for entry in metrics]
+        for reason in filter(
+            None, reasons + [own_score_refusal(s.kind, each.kind) for s in chosen]
+        ):
+            raise InputError(f"{each.label}: {reason}")
+    rows: list[dict[str, Any]] = []
     with reproducible():
         for each in learners:
-            for kind in kinds:
-                if reason := mismatch(task, each.kind, kind):
-                    raise InputError(f"{each.label}: {reason}")
-            fits = each.kind.share(data, any(kind.needs_probabilities for kind in kinds))
-            for scheme in chosen:
-                try:
-                    splits = scheme_splits(scheme.kind, data, streams)
-                    values = held_out_estimates(fits, scheme.kind, splits, kinds)[:, 0]
-                except FitError as error:
-                    raise InputError(f"{each.label} with {scheme.label}: {error}") from error
-                warning = fits.warnings.pop(0, None)
-                rows += [
-                    (scheme.label, value, entry.label, each.label, splits.total, warning)
-                    for entry, value in zip(metrics, values, strict=True)
-                ]
-    return pd.DataFrame(
-        rows, columns=["scheme", "estimate", "metric", "learner", "fits", "warning"]
-    )
+            try:
+                fits = each.kind.share(
+                    data, any(entry.kind.needs_probabilities for entry in metrics)
+                )
+                for scheme in chosen:
+                    rows += _rows(fits, each.label, scheme, metrics, streams)
+            except FitError as error:
+                raise InputError(f"{each.label}: {error}") from error
+    return pd.DataFrame(rows)
+
+
+def _rows(
+    fits: Fits,
+    learner: str,
+    scheme: Entry[Scheme],
+    metrics: Sequence[Entry[Metric]],
+    streams: Streams,
+) -> Iterator[dict[str, Any]]:
+    held = hold_out(fits, scheme_splits(scheme.kind, fits.data, streams))
+    for metric in metrics:
+        failure = scheme.kind.metric_refusal(fits.data.shape, metric.kind)
+        found = Estimate(np.array([np.nan])) if failure else scheme.kind.estimate(held, metric.kind)
+        value, undefined = found.value[0], int(np.sum(found.undefined_folds))
+        yield {
+            "scheme": scheme.label,
+            "estimate": value,
+            "metric": metric.label,
+            "learner": learner,
+            "fits": held.splits.total,
+            "smallest_fold": np.diff(held.splits.test_start).min(),
+            "largest_fold": np.diff(held.splits.test_start).max(),
+            "undefined_folds": undefined,
+            "failure": NO_DEFINED_FOLD if undefined and np.isnan(value) else failure,
+            "warning": fits.warnings.get(0),
+        }
+    fits.warnings.clear()
+
+
+def _codes(values: ArrayLike | None, name: str, n: int) -> Ints | None:
+    """Codes from 0, in the values' order."""
+    if values is None:
+        return None
+    if np.shape(values) != (n,):
+        raise InputError(f"{name} has shape {np.shape(values)}: give one for each of the {n} rows")
+    codes = pd.factorize(np.asarray(values), sort=True)[0]
+    if codes.min() < 0:
+        raise InputError(f"{name} is missing in row {codes.argmin()}")
+    return codes.astype(np.int64)
+
+
+def _times(values: ArrayLike | None, n: int) -> Ints | None:
+    if values is not None and pd.api.types.infer_dtype(np.asarray(values)) == "string":
+        try:  # other spellings do not sort as text, and 01/02/2024 is ambiguous
+            values = pd.to_datetime(pd.Series(np.asarray(values)), format="ISO8601", utc=True)
+        except ValueError as error:
+            raise InputError("time must hold numbers, dates, or text such as 2024-12-31") from error
+    return _codes(values, "time", n)
 
 
 def _task(y: ArrayLike, learners: Sequence[Learner], metrics: Sequence[Metric]) -> Task:

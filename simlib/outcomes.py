@@ -19,6 +19,9 @@ class Outcomes:
     estimate_first_dataset: NDArray[np.float64]  # replicate 0's dataset, split afresh
     fits: NDArray[np.float64]
     train_rows: NDArray[np.float64]
+    smallest_fold: NDArray[np.float64]
+    largest_fold: NDArray[np.float64]
+    undefined_folds: NDArray[np.float64]
     failure: NDArray[np.object_]
     warning: NDArray[np.object_]
 

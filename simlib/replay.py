@@ -13,10 +13,11 @@ from simlib.core.datasets import Dataset
 from simlib.core.splits import Splits
 from simlib.csv_files import write_csv
 from simlib.errors import InputError, describe, suggest
+from simlib.evaluate import scheme_splits
 from simlib.learners.base import Fits
 from simlib.pipeline.launch import workflow_root
 from simlib.scenario.model import load_scenario
-from simlib.simulate import Simulation, reproducible, scheme_splits
+from simlib.simulate import Simulation, reproducible
 from simlib.units import Unit
 
 
@@ -68,7 +69,7 @@ def _pick(units: list[Unit], chosen: dict[str, Any], scheme: str | None) -> Unit
         if wanted is not None and str(wanted) not in valid:
             raise InputError(f"--{key}: no cell has '{wanted}'. {suggest(wanted, valid)}")
         units = [unit for unit in units if wanted is None or value(unit, key) == str(wanted)]
-    unit = units[0]
+    unit = next((u for u in units if scheme in [entry.label for entry in u.schemes]), units[0])
     schemes = tuple(entry for entry in unit.schemes if scheme in (None, entry.label))
     if not schemes:
         valid = {entry.label for entry in unit.schemes}
@@ -78,6 +79,8 @@ def _pick(units: list[Unit], chosen: dict[str, Any], scheme: str | None) -> Unit
 
 def _data_table(data: Dataset) -> pd.DataFrame:
     features = {f"x{j}": column for j, column in enumerate(data.X.T, 1)}
+    structure = {"group": data.groups, "time": data.time}
+    features = {name: codes for name, codes in structure.items() if codes is not None} | features
     return pd.DataFrame({"row": np.arange(len(data.y)), **features, "y": data.y})
 
 

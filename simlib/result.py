@@ -24,6 +24,7 @@ _TEXT = ["data", "learner", "scheme", "versus", "metric", "failure", "warning"]
 class Result:
     summary: pd.DataFrame  # a row for each cell
     comparisons: pd.DataFrame  # a row for each pair of schemes on the same datasets
+    choices: pd.DataFrame  # a row for each scheme, as a chooser among the learners
     record: dict[str, Any]  # the resolved scenario, package versions and the format version
     _rows: pa.Table | Path
 
@@ -83,5 +84,5 @@ def load(folder: str | Path) -> Result:
     record = json.loads(paths["record"].read_text(encoding="utf-8"))
     if record["format_version"] > FORMAT_VERSION:
         raise InputError(f"{folder} was written by a newer simlib. Upgrade to open it.")
-    summary, comparisons = (read_csv(paths[name], _TEXT) for name in ("summary", "comparisons"))
-    return Result(summary, comparisons, record, paths["replicates"])
+    found = {name: read_csv(path, _TEXT) for name, path in paths.items() if path.suffix == ".csv"}
+    return Result(**found, record=record, _rows=paths["replicates"])

@@ -5,5 +5,6 @@ FILES = {
     "replicates": "replicates.parquet",
     "summary": "summary.csv",
     "comparisons": "comparisons.csv",
+    "choices": "choices.csv",
     "record": "run.json",
 }

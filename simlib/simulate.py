@@ -1,6 +1,6 @@
 """Replicates of one unit: draw, split, fit, score, and find the truth."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 
 import numpy as np
@@ -8,11 +8,10 @@ from threadpoolctl import threadpool_limits
 
 from simlib.core.arrays import Floats, run_means
 from simlib.core.datasets import Datasets
-from simlib.core.splits import Splits
 from simlib.core.streams import Streams
 from simlib.errors import describe
+from simlib.evaluate import hold_out, scheme_splits
 from simlib.learners.base import Fits
-from simlib.metrics.base import Metric
 from simlib.outcomes import Outcomes
 from simlib.schemes.base import Scheme
 from simlib.truth.oracle import Oracle
@@ -20,6 +19,7 @@ from simlib.units import Unit
 
 _BATCH_VALUES, _BATCH_SECONDS, _BATCH_REPLICATES = 2**19, 0.5, 500
 FIRST_DATASET_SPLITS = 100
+NO_DEFINED_FOLD = "the metric is undefined in every fold: each has one class, or one value of y"
 _ALL = slice(None)
 
 
@@ -28,20 +28,6 @@ def reproducible() -> Iterator[None]:
     """One BLAS thread, since more change the last digits. NaNs are counted, not warned of."""
     with threadpool_limits(1), np.errstate(all="ignore"):
         yield
-
-
-def scheme_splits(scheme: Scheme, data: Datasets, streams: Streams) -> Splits:
-    return scheme.splits(data, streams.child("split", scheme.split_identity()))
-
-
-def held_out_estimates(
-    fits: Fits, scheme: Scheme, splits: Splits, metrics: Sequence[Metric]
-) -> Floats:
-    """Metrics x datasets."""
-    predictions, y = fits.held_out(splits), fits.data.y.take(splits.tested(fits.data.n))
-    return np.array(
-        [scheme.estimate(each.losses(y, predictions), splits, each) for each in metrics]
-    )
 
 
 class _Retry(Exception):
@@ -132,11 +118,14 @@ class Simulation:
         splits = scheme_splits(scheme, fits.data, streams)
         out.fits[:] = np.diff(splits.first)
         out.train_rows[:] = run_means(splits.train_sizes(fits.data.n).astype(float), splits.first)
-
-        def score(which: slice) -> None:
-            out.estimate[:, which] = held_out_estimates(fits, scheme, splits, self._metrics[which])
-
-        self._by_metric(score, out, "")
+        sizes = np.diff(splits.test_start)
+        out.smallest_fold[:] = np.minimum.reduceat(sizes, splits.first[:-1])
+        out.largest_fold[:] = np.maximum.reduceat(sizes, splits.first[:-1])
+        held = hold_out(fits, splits)
+        for index, metric in enumerate(self._metrics):
+            cell = out[:, index : index + 1]
+            with _recording(cell, ""):
+                cell.estimate[:], cell.undefined_folds[:] = scheme.estimate(held, metric)
 
     def _by_metric(self, step: Callable[[slice], None], out: Outcomes, prefix: str) -> None:
         """All metrics at once; if that fails, each alone, so that one cannot spoil another."""
@@ -199,6 +188,7 @@ def _move_warnings(fits: Fits, out: Outcomes) -> None:
 
 
 def _explain_gaps(out: Outcomes) -> None:
+    out.failure[np.isnan(out.estimate) & (out.undefined_folds > 0)] = NO_DEFINED_FOLD
     for name, values in [("estimate", out.estimate), ("truth", out.truth)]:
         missing = ~np.isfinite(values)
         if missing.any():

@@ -6,7 +6,7 @@ from contextlib import suppress
 import numpy as np
 
 from simlib.core.streams import Streams
-from simlib.simulate import scheme_splits
+from simlib.evaluate import scheme_splits
 from simlib.units import Unit
 
 _ROWS, _SPLITS, _SCHEMES = 30, 5, 40

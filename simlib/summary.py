@@ -22,12 +22,12 @@ def measures(estimate: Floats, truth: Floats, resplit: Floats | None = None) -> 
     with np.errstate(all="ignore"):
         variance = _variance(estimate)
         pairs = {
-            "truth": _mean_and_error(truth),
-            "estimate": _mean_and_error(estimate),
-            "bias": _mean_and_error(error),
+            "truth": mean_and_error(truth),
+            "estimate": mean_and_error(estimate),
+            "bias": mean_and_error(error),
             "variance": variance,
             "sd": _root(*variance),
-            "rmse": _root(*_mean_and_error(error**2)),
+            "rmse": _root(*mean_and_error(error**2)),
             "rmse_expected": _rmse_expected(estimate, truth),
             "correlation": _correlation(estimate, truth),
             "truth_sd": _root(*_variance(truth)),
@@ -83,7 +83,7 @@ def _centred(values: Floats) -> Floats:
     return values - _mean(values)[..., None]
 
 
-def _mean_and_error(values: Floats) -> tuple[Floats, Floats]:
+def mean_and_error(values: Floats) -> tuple[Floats, Floats]:
     return _mean(values), np.sqrt(_mean(_centred(values) ** 2) / (_count(values) - 1))
 
 
@@ -129,7 +129,7 @@ def _variance_parts(
 ) -> dict[str, tuple[Floats, Floats]]:
     """Two partitions of one dataset differ by twice the variance that the partition causes."""
     half_gap = (estimate - resplit) ** 2 / 2
-    partition, mcse = _mean_and_error(half_gap)
+    partition, mcse = mean_and_error(half_gap)
     return {
         "variance_partition": (partition, mcse),
         "variance_data": (variance - partition, _error_of(_centred(estimate) ** 2, -half_gap)),

@@ -17,6 +17,7 @@ from simlib.units import Unit
 Columns = dict[str, Any]
 KEYS = ["data", "n", "learner", "scheme", "metric"]
 _REPLICATE_VALUES = ["estimate", "truth", "truth_se", "estimate_resplit", "estimate_first_dataset"]
+_FOLD_FACTS = ["train_rows", "smallest_fold", "largest_fold", "undefined_folds"]
 
 
 def replicate_rows(unit: Unit, outcomes: Outcomes) -> pa.Table:
@@ -47,7 +48,7 @@ def summary_rows(unit: Unit, outcomes: Outcomes) -> Columns:
         "fits": _known_mean(flat["fits"]),
         **found,
         "truth_se": np.sqrt(_known_mean(flat["truth_se"] ** 2)),
-        "train_rows": _known_mean(flat["train_rows"]),
+        **{name: _known_mean(flat[name]) for name in _FOLD_FACTS},
         "fold_count": np.repeat(np.array(fold_counts, float), len(unit.metrics)),
         "failure": _commonest(flat["failure"])[1],
         "warned": warned,

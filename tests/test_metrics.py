@@ -1,3 +1,5 @@
+from functools import partial
+
 import numpy as np
 import pytest
 from sklearn import metrics
@@ -42,3 +44,48 @@ def test_log_loss_has_one_clip_in_estimate_and_truth():
         rows[rows.metric == name][["estimate", "truth"]] for name in ("error_rate", "log_loss")
     )
     np.testing.assert_allclose(logs, clip * errors)
+
+
+def test_r2_is_pooled_against_the_scored_rows_mean():
+    found = simlib.estimate(np.zeros(4), [1, 2, 3, 4], "baseline", "loo", "r2")
+    assert found.estimate[0] == pytest.approx(1 - (20 / 9) / (5 / 4))
+
+
+@pytest.mark.parametrize("classes", [0, 2, 3])
+def test_r2_and_auc_equal_scikit_learns_in_each_run(classes, rng):
+    starts = np.array([0, 30, 70])
+    if classes:
+        y, chance = (
+            rng.integers(classes, size=70),
+            rng.multinomial(4, np.ones(classes) / classes, 70) / 4,
+        )
+        values = kind("metrics", "auc").row_values(y, Predictions.of_probabilities(chance), starts)
+        theirs, given = (
+            partial(metrics.roc_auc_score, multi_class="ovr"),
+            chance[:, 1] if classes == 2 else chance,
+        )
+    else:
+        y, given = 1e6 + rng.normal(size=(2, 70))
+        values, theirs = (
+            kind("metrics", "r2").row_values(y, Predictions(given), starts),
+            metrics.r2_score,
+        )
+    for run in (slice(30), slice(30, 70)):
+        assert values[run].mean() == pytest.approx(theirs(y[run], given[run]))
+
+
+def test_auc_is_undefined_for_leave_one_out_and_pooling_misleads():
+    schemes = ["loo", {"kind": "loo", "average": "pooled"}]
+    found = simlib.estimate(np.zeros(4), [0, 0, 1, 1], "baseline", schemes, "auc")
+    assert np.isnan(found.estimate[0])
+    assert "undefined on a single row" in found.failure[0]
+    assert found.estimate[1] == 0
+
+
+def test_folds_without_both_classes_are_counted_and_left_out():
+    y, folds = [0] * 8 + [1] * 2, {"kind": "kfold", "folds": 5}
+    schemes = [folds | {"stratified": True}, folds | {"shuffle": False}]
+    found = simlib.estimate(np.arange(10), y, "logistic", schemes, "auc")
+    assert (found.estimate[0], found.undefined_folds.tolist()) == (1, [3, 5])
+    assert np.isnan(found.estimate[1])
+    assert "every fold" in found.failure[1]

@@ -55,18 +55,44 @@ def test_learners_share_datasets_and_folds():
     [
         (
             [{"kind": "linear", "noise_df": 5, "correlation": 0.2}, "sine", "friedman1"],
-            ["baseline", "ridge", "polynomial", "knn", "tree"],
+            ["baseline", "ridge", "polynomial", "knn", "tree", {"kind": "lasso", "alpha": 0.1}],
             ["mse", "mae"],
         ),
         (
             ["logistic", {"kind": "gaussian_classes", "classes": [2, 3]}],
             ["baseline", "lda", "logistic", "knn", "tree"],
-            ["error_rate", "log_loss"],
+            ["error_rate", "log_loss", "auc"],
+        ),
+        (
+            [
+                {"kind": "grouped", "judged_on": "known_groups"},
+                {"kind": "time_series", "drift": 0.2},
+            ],
+            [
+                {
+                    "kind": "tuned",
+                    "candidates": ["ridge", {"kind": "knn", "neighbors": 2}],
+                    "inner": {"kind": "kfold", "folds": 3},
+                },
+                {"kind": "screened", "learner": "ols", "keep": 2},
+                {
+                    "kind": "stacked",
+                    "learners": {"kind": "forest", "trees": 2},
+                    "final": "ols",
+                    "inner": {"kind": "kfold", "folds": 2},
+                },
+            ],
+            ["mse", "r2"],
         ),
     ],
 )
 def test_blocks_of_any_size_give_the_same_digits(data, learners, metrics):
-    schemes = ["holdout", {"kind": "kfold", "folds": 3}, "loo"]
+    schemes = [
+        "holdout",
+        {"kind": "kfold", "folds": 3},
+        "loo",
+        {"kind": "bootstrap", "resamples": 3},
+    ]
     written = BASE | {
         "data": data,
         "learners": learners,

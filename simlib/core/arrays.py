@@ -6,6 +6,7 @@ from numpy.typing import NDArray
 Floats = NDArray[np.float64]
 Ints = NDArray[np.int64]
 Flags = NDArray[np.bool_]
+Which = slice | Ints  # some datasets of a batch
 
 
 def starts_of(sizes: Ints) -> Ints:
@@ -23,3 +24,9 @@ def owners(starts: Ints) -> Ints:
 def run_means(values: Floats, starts: Ints) -> Floats:
     """The mean of each run. No run may be empty."""
     return np.add.reduceat(values, starts[:-1]) / np.diff(starts)
+
+
+def known_run_means(values: Floats, starts: Ints) -> Floats:
+    """The mean of each run's values that are not NaN."""
+    known = ~np.isnan(values)
+    return run_means(np.where(known, values, 0), starts) / run_means(known.astype(float), starts)

@@ -2,7 +2,7 @@
 
 from typing import Any, ClassVar, Literal
 
-from pydantic import BaseModel, ConfigDict
+from pydantic import BaseModel, ConfigDict, field_serializer
 
 Task = Literal["regression", "classification"]
 BOTH_TASKS: tuple[Task, ...] = ("regression", "classification")
@@ -21,6 +21,13 @@ class Kind(BaseModel):
     )
 
     kind: ClassVar[str]
+    nested: ClassVar[dict[str, str]] = {}  # settings that hold other entries, and their families
+
+    @field_serializer("*", mode="wrap")
+    def _nested_as_written(self, value: Any, plain: Any) -> Any:
+        if isinstance(value, list) and value and isinstance(value[0], Kind):
+            return [part.identity() for part in value]
+        return value.identity() if isinstance(value, Kind) else plain(value)
 
     @classmethod
     def inner_sweeps(cls, settings: dict[str, Any]) -> list[tuple[str, str]]:
@@ -39,6 +46,20 @@ class Kind(BaseModel):
         """How the report names this entry when it has no label of its own."""
         return self.label()
 
+    def traits(self) -> list[str]:
+        """Facts that the report needs, such as `leaks` or `dependent rows`."""
+        return []
+
+    def parts(self) -> list["Kind"]:
+        """The entries that this one wraps."""
+        values = [getattr(self, name) for name in self.nested]
+        return [
+            part
+            for value in values
+            if value
+            for part in (value if isinstance(value, list) else [value])
+        ]
+
     def outside_code(self) -> list[str]:
         """Versions or digests of code outside simlib that the results depend on."""
         return []
@@ -56,6 +77,10 @@ def show(value: Any) -> str:
             return "null"
         case bool():
             return str(value).lower()
+        case Kind():
+            return value.label()
+        case {"kind": str(name), **settings}:
+            return name + bracket({str(key): item for key, item in settings.items()})
         case float():
             return f"{value:.12g}"
         case list() | tuple():

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.special import softmax
 
-from simlib.core.arrays import Floats
+from simlib.core.arrays import Floats, Which
 
 TIE = 1e-9  # probabilities this close to the largest are tied, and the lowest class wins
 LEAST_PROBABILITY = 1e-15  # where log loss is clipped, in estimate and truth alike
@@ -54,6 +54,15 @@ class Predictions:
             np.concatenate(probabilities) if len(probabilities) == len(parts) else None,
         )
 
+    def take(self, rows: Which) -> Self:
+        return type(self)(
+            self.value[rows], None if self.probability is None else self.probability[rows]
+        )
+
+    def columns(self) -> Floats:
+        """The inverse of `of_columns`."""
+        return self.value[:, None] if self.probability is None else self.probability
+
     def put(self, rows: slice, part: Self) -> None:
         self.value[rows] = part.value
         if self.probability is not None:
@@ -67,5 +76,5 @@ class LinearForm:
     intercept: Floats
     slopes: Floats  # datasets x features
 
-    def __call__(self, which: slice, X: Floats) -> Floats:
+    def __call__(self, which: Which, X: Floats) -> Floats:
         return (X @ self.slopes[which, :, None])[..., 0] + self.intercept[which, None]

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from simlib.core.arrays import Ints, owners, starts_of
+from simlib.core.arrays import Flags, Ints, owners, starts_of
 from simlib.errors import FitError
 
 
@@ -39,6 +39,17 @@ class Splits(NamedTuple):
         weights[self.change_rows[changes]] = self.change_weights[changes]
         return np.repeat(np.arange(n), weights)
 
+    def weights(self, some: Ints, n: int) -> Ints:
+        """Some splits x rows: the training weights in full."""
+        at, split = _elements(self.change_start, some)
+        weights = np.ones((len(some), n), np.int64)
+        weights[split, self.change_rows[at]] = self.change_weights[at]
+        return weights
+
+    def test_slots(self, some: Ints) -> Ints:
+        """Where some splits' test rows are in `test_rows`."""
+        return _elements(self.test_start, some)[0]
+
     def train_sizes(self, n: int) -> Ints:
         return n + np.diff(starts_of(self.change_weights - 1)[self.change_start])
 
@@ -52,6 +63,13 @@ class Splits(NamedTuple):
         opens[1:-1] = self.repeat[1:] != self.repeat[:-1]
         opens[self.first] = True
         return np.flatnonzero(opens)
+
+
+def _elements(starts: Ints, runs: Ints) -> tuple[Ints, Ints]:
+    """The positions of some runs' elements, and which of those runs each is in."""
+    packed = starts_of(starts[runs + 1] - starts[runs])
+    run = owners(packed)
+    return np.arange(packed[-1]) + (starts[runs] - packed[:-1])[run], run
 
 
 def leave_out(rows: Ints, sizes: Ints) -> Splits:
@@ -70,6 +88,45 @@ def leave_out(rows: Ints, sizes: Ints) -> Splits:
         change_start=start,
         change_rows=tested,
         change_weights=np.zeros(len(tested), np.int64),
+    )
+
+
+def from_folds(folds: Ints) -> Splits:
+    """Like `leave_out`, from each row's fold (datasets x repeats x rows). Fold -1 only trains."""
+    datasets, repeats, n = folds.shape
+    counts = folds.max(axis=2).ravel() + 1
+    first, tested = starts_of(counts), np.flatnonzero(folds >= 0)
+    split = folds.ravel()[tested] + first[tested // n]
+    rows, start = tested[np.argsort(split, kind="stable")] % n, starts_of(np.bincount(split))
+    repeat = np.repeat(np.tile(np.arange(repeats), datasets), counts)
+    return Splits(first[::repeats].copy(), repeat, start, rows, start, rows, np.zeros_like(rows))
+
+
+def from_weights(weights: Ints, tested: Flags) -> Splits:
+    """From datasets x splits x rows of training weights, and of whether each row is tested."""
+    datasets, each, n = weights.shape
+    changed = weights != 1
+    return Splits(
+        first=np.arange(datasets + 1) * each,
+        repeat=np.zeros(datasets * each, np.int64),
+        test_start=starts_of(tested.sum(axis=2).ravel()),
+        test_rows=np.flatnonzero(tested) % n,
+        change_start=starts_of(changed.sum(axis=2).ravel()),
+        change_rows=np.flatnonzero(changed) % n,
+        change_weights=weights[changed],
+    )
+
+
+def tile(one: Splits, datasets: int) -> Splits:
+    """One dataset's splits, for each of a batch."""
+    return Splits(
+        first=np.arange(datasets + 1) * one.total,
+        repeat=np.tile(one.repeat, datasets),
+        test_start=starts_of(np.tile(np.diff(one.test_start), datasets)),
+        test_rows=np.tile(one.test_rows, datasets),
+        change_start=starts_of(np.tile(np.diff(one.change_start), datasets)),
+        change_rows=np.tile(one.change_rows, datasets),
+        change_weights=np.tile(one.change_weights, datasets),
     )
 
 

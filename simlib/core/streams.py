@@ -1,8 +1,9 @@
 """Random numbers addressed by purpose and replicate, so that batching cannot change them."""
 
 import math
+from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 from numpy.random import PCG64, SFC64, Generator
@@ -14,13 +15,13 @@ from simlib.sources import digest
 
 @dataclass(frozen=True)
 class Streams:
-    """One independent stream for each replicate in a range.
+    """One independent stream for each replicate, or for each of some seeds.
 
     Every method starts the stream afresh: take a `child` for each separate draw.
     """
 
     key: str
-    replicates: range
+    replicates: range | Ints
 
     def __len__(self) -> int:
         return len(self.replicates)
@@ -33,15 +34,10 @@ class Streams:
 
     def uniform(self, *shape: int) -> Floats:
         # A uniform uses exactly one word, so a replicate's place in the sequence is known.
-        out, size = np.empty((len(self), *shape)), math.prod(shape)
-        words = self._words(size)
-        if self.replicates.step == 1:
-            return Generator(words).random(out=out)
-        fill = Generator(words).random
-        for block in out.reshape(len(self), size):
-            fill(out=block)
-            words.advance((self.replicates.step - 1) * size)
-        return out
+        size = math.prod(shape)
+        return self._each(size, lambda bits, count: Generator(bits).random((count, size))).reshape(
+            len(self), *shape
+        )
 
     def normal(self, *shape: int) -> Floats:
         # A normal uses a varying number of words, so each replicate gets a state of its own.
@@ -62,8 +58,12 @@ class Streams:
         return (self.uniform() * 2**31).astype(np.int64)
 
     def _states(self) -> NDArray[np.uint64]:
-        step = self.replicates.step
-        return self._words(4).random_raw((len(self) * step, 4))[::step]
+        return self._each(4, lambda bits, count: bits.random_raw((count, 4)))
 
-    def _words(self, per_replicate: int) -> PCG64:
-        return PCG64(int(self.key, 16)).advance(self.replicates.start * per_replicate)
+    def _each(self, words: int, draw: Callable[[PCG64, int], NDArray[Any]]) -> NDArray[Any]:
+        bits = PCG64(int(self.key, 16))
+        if isinstance(self.replicates, range) and self.replicates.step == 1:
+            return draw(bits.advance(self.replicates.start * words), len(self))
+        distinct, inverse = np.unique(self.replicates, return_inverse=True)
+        gaps = (np.diff(distinct, prepend=-1) - 1).tolist()
+        return np.concatenate([draw(bits.advance(gap * words), 1) for gap in gaps])[inverse]

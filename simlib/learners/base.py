@@ -9,7 +9,7 @@ from typing import Any, ClassVar, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from simlib.core.arrays import Flags, Floats, Ints, owners
+from simlib.core.arrays import Flags, Floats, Ints, Which, owners
 from simlib.core.datasets import Dataset, Datasets, Shape
 from simlib.core.kind import BOTH_TASKS, Kind, Task
 from simlib.core.predictions import LinearForm, Predictions
@@ -37,6 +37,10 @@ class Learner(Kind):
     def share(self, data: Datasets, probabilities: bool = True) -> "Fits":
         """Do the work that all splits of these datasets have in common."""
         return Fits(self, data, probabilities)
+
+    def scores_itself(self) -> bool:
+        """Whether fitting yields a score, as tuning does, that one might be tempted to report."""
+        return False
 
     def has_fast_path(self) -> bool:
         return type(self).share is not Learner.share
@@ -92,9 +96,9 @@ class Fits:
             predictions.put(rows, self._split(splits, s, dataset[s]))
         return predictions
 
-    def predict(self, which: slice, X: Floats) -> Predictions:
+    def predict(self, which: Which, X: Floats) -> Predictions:
         """The full fits of `which` datasets at X (datasets x points x features), end to end."""
-        indices = range(len(self.data))[which]
+        indices = np.arange(len(self.data))[which].tolist()
         return Predictions.join(
             [self._apply(b, self.full_fit(b), points) for b, points in zip(indices, X, strict=True)]
         )
@@ -106,6 +110,10 @@ class Fits:
     def jumps(self) -> Floats | None:
         """With one feature: datasets x points, between which the full fit is smooth, if known."""
         return None
+
+    def own_estimate(self, metric: Any) -> Floats:
+        """For a learner that `scores_itself`: each full fit's score in this metric."""
+        raise NotImplementedError
 
     def full_fit(self, index: int) -> Refit:
         if index not in self._full:

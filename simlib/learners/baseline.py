@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from simlib.core.arrays import Flags, Floats, owners
+from simlib.core.arrays import Flags, Floats, Which, owners
 from simlib.core.datasets import Dataset, Datasets, Shape
 from simlib.core.predictions import LinearForm, Predictions
 from simlib.core.splits import Splits
@@ -38,7 +38,7 @@ class _MeanFits(Fits):
         columns = np.repeat(means, np.diff(splits.test_start), axis=0)
         return Predictions.of_columns(columns), np.zeros(splits.total, bool)
 
-    def predict(self, which: slice, X: Floats) -> Predictions:
+    def predict(self, which: Which, X: Floats) -> Predictions:
         return Predictions(np.repeat(self.data.y[which].mean(axis=1), X.shape[1]))
 
     def linear(self) -> LinearForm | None:
@@ -47,7 +47,7 @@ class _MeanFits(Fits):
 
 class _ShareFits(SoftmaxFits, _MeanFits):
     def quick_discriminants(self) -> tuple[Floats, Flags]:
-        table = np.zeros((len(self.data), self.data.classes, 1 + self.data.shape.features))
+        table = np.zeros((len(self.data), self.data.classes, 1 + self.data.features))
         with np.errstate(divide="ignore"):
             table[..., 0] = np.log(self.data.targets().mean(axis=1))
         return table, np.zeros(len(self.data), bool)

@@ -5,7 +5,7 @@ from functools import cached_property
 import numpy as np
 from pydantic import Field
 
-from simlib.core.arrays import Flags, Floats, Ints
+from simlib.core.arrays import Flags, Floats, Ints, Which
 from simlib.core.datasets import Dataset, Datasets, Shape
 from simlib.core.predictions import Predictions
 from simlib.core.splits import Splits
@@ -75,7 +75,7 @@ class _KnnFits(Fits):
         out, refit = neighbours.held_out(X, self._targets, ranked, count, splits)
         return Predictions.of_columns(out), refit
 
-    def predict(self, which: slice, X: Floats) -> Predictions:
+    def predict(self, which: Which, X: Floats) -> Predictions:
         return Predictions.of_columns(
             self.learner.vote(self.data.X[which], self._targets[which], X)
         )

@@ -48,7 +48,7 @@ class Lda(Learner):
 class _LdaFits(SoftmaxFits):
     def __init__(self, learner: Lda, data: Datasets) -> None:
         super().__init__(learner, data)
-        self._wide = data.shape.features >= data.n
+        self._wide = data.features >= data.n
         if not self._wide:
             self._Z, self._means, self._counts, self._table, conditioning = lda.factorise(
                 data.X, data.y, data.classes
@@ -58,7 +58,7 @@ class _LdaFits(SoftmaxFits):
     def shortcut(self, splits: Splits) -> tuple[Predictions, Flags] | None:
         if self._wide:
             return None
-        p = self.data.shape.features
+        p = self.data.features
         scores, refit = lda.held_out(
             self._Z, self.data.y, p, self._means, self._counts, self._least_pivot, splits
         )
@@ -67,6 +67,6 @@ class _LdaFits(SoftmaxFits):
 
     def quick_discriminants(self) -> tuple[Floats, Flags]:
         if self._wide:
-            shape = (len(self.data), self.data.classes, self.data.shape.features + 1)
+            shape = (len(self.data), self.data.classes, self.data.features + 1)
             return np.empty(shape), np.ones(len(self.data), bool)
         return self._table, self._least_pivot >= 1

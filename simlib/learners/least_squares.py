@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from pydantic import Field
 
-from simlib.core.arrays import Flags, Floats
+from simlib.core.arrays import Flags, Floats, Which
 from simlib.core.datasets import Dataset, Datasets, Shape
 from simlib.core.predictions import LinearForm, Predictions
 from simlib.core.splits import Splits
@@ -120,7 +120,7 @@ class LeastSquaresFits(Fits):
             slopes[index] = model.slopes
         return LinearForm(intercept, slopes)
 
-    def predict(self, which: slice, X: Floats) -> Predictions:
+    def predict(self, which: Which, X: Floats) -> Predictions:
         return Predictions(self.form(which, self._basis(self.data.X[which])(X)).ravel())
 
     def linear(self) -> LinearForm | None:

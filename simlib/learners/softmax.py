@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy.special import softmax
 
-from simlib.core.arrays import Flags, Floats
+from simlib.core.arrays import Flags, Floats, Which
 from simlib.core.predictions import LinearForm, Predictions
 from simlib.core.splits import Splits
 from simlib.learners.base import Fits
@@ -40,7 +40,7 @@ class SoftmaxFits(Fits):
                 table[index, present, 1:] = model.slopes
         return table
 
-    def predict(self, which: slice, X: Floats) -> Predictions:
+    def predict(self, which: Which, X: Floats) -> Predictions:
         table = self.discriminants[which]
         scores = X @ table[:, :, 1:].swapaxes(1, 2) + table[:, None, :, 0]
         return Predictions.of_scores(scores.reshape(-1, self.data.classes))

@@ -1,14 +1,15 @@
-"""A single decision tree."""
+"""A decision tree, and a random forest of them."""
 
 import math
 
 import numpy as np
 from pydantic import Field
 
-from simlib.core.arrays import Flags, Floats
+from simlib.core.arrays import Flags, Floats, Ints, Which
 from simlib.core.datasets import Dataset, Datasets, Shape
 from simlib.core.predictions import Predictions
 from simlib.core.splits import Splits, train_on_all
+from simlib.core.streams import Streams
 from simlib.kernels import tree
 from simlib.learners.base import Fits, Learner
 
@@ -18,54 +19,91 @@ class Tree(Learner):
 
     kind = "tree"
 
-    min_leaf: int = Field(5, ge=1)
+    min_leaf: int = Field(5, ge=1, le=2**31)
     """The fewest training rows in a leaf."""
-    max_depth: int | None = Field(None, ge=1)
+    max_depth: int | None = Field(None, ge=1, le=2**31)
     """The most splits above a leaf. No limit if left out."""
 
     def describe(self) -> str:
         return self.label().replace("tree", "decision tree", 1)
 
-    def fit(self, train: Dataset) -> tree.Sorted:
-        return self.sort(Datasets.of(train))
+    def fit(self, train: Dataset) -> Fits:
+        return self.share(Datasets.of(train))
 
-    def predict(self, model: tree.Sorted, X: Floats) -> Floats:
-        return _full_trees(model, X[None])
-
-    def sort(self, data: Datasets) -> tree.Sorted:
-        columns = np.ascontiguousarray(data.X.swapaxes(1, 2))
-        order = np.argsort(columns).astype(np.uint32)
-        depth = self.max_depth or 2**62
-        return tree.Sorted(columns, order, data.y.astype(float), data.classes, self.min_leaf, depth)
+    def predict(self, model: Fits, X: Floats) -> Floats:
+        return model.predict(slice(None), X[None]).columns()
 
     def share(self, data: Datasets, probabilities: bool = True) -> Fits:
         return _TreeFits(self, data)
 
+    def tried(self, data: Datasets) -> int:
+        """How many features each node considers."""
+        return data.features
+
+    def draws(self, seeds: Ints, rows: int) -> Floats:
+        return np.zeros((len(seeds), 0, 0))
+
     def seconds(self, shape: Shape, fits: int) -> float:
-        whole = min(fits, 40) * math.log2(shape.n) / 4
-        return 1e-4 + 4e-9 * shape.n * (shape.features + 1) * (fits + whole + 30)
+        whole = min(fits + 1, 40) * math.log2(shape.n) / 4
+        return 2e-5 + 4e-9 * shape.n * (shape.features + 1) * (fits + whole + 8)
+
+
+class Forest(Tree):
+    """A random forest: the mean of trees grown on bootstrap samples, as scikit-learn's."""
+
+    kind = "forest"
+
+    trees: int = Field(100, ge=1)
+    """How many trees."""
+    max_features: int | None = Field(None, ge=1)
+    """Features tried at each node. If left out: all, or for classes the root of their number."""
+
+    def describe(self) -> str:
+        return self.label().replace("forest", "random forest", 1)
+
+    def tried(self, data: Datasets) -> int:
+        usual = math.isqrt(data.features) if data.classes else data.features
+        return min(self.max_features or usual, data.features)
+
+    def draws(self, seeds: Ints, rows: int) -> Floats:
+        """Fewer rows use the first of the same draws, so a split's forest equals its refit."""
+        generators = Streams("f", seeds).generators()
+        return np.array([rng.random((1 + rows, self.trees)) for rng in generators])
+
+    def width(self, shape: Shape) -> int:
+        return shape.features + self.trees
+
+    def seconds(self, shape: Shape, fits: int) -> float:
+        return self.trees * super().seconds(shape, fits)
 
 
 class _TreeFits(Fits):
+    learner: Tree
+
     def __init__(self, learner: Tree, data: Datasets) -> None:
         super().__init__(learner, data)
-        self._sorted = learner.sort(data)
+        columns = np.ascontiguousarray(data.X.swapaxes(1, 2))
+        order = np.argsort(columns).astype(np.uint32)
+        limits = learner.min_leaf, learner.max_depth or 2**62, learner.tried(data)
+        self._sorted = tree.Sorted(columns, order, data.y.astype(float), data.classes, *limits)
 
-    def shortcut(self, splits: Splits) -> tuple[Predictions, Flags]:
-        out = tree.predict(self._sorted, splits, self.data.X)
+    def shortcut(self, splits: Splits) -> tuple[Predictions, Flags] | None:
+        if isinstance(self.learner, Forest) and (splits.change_weights > 1).any():
+            return None  # bagging must draw each copy of a row on its own
+        draws = self.learner.draws(self.data.seeds, splits.train_sizes(self.data.n).max())
+        out = tree.predict(self._sorted, draws, splits, self.data.X)
         return Predictions.of_columns(out), np.zeros(splits.total, bool)
 
-    def predict(self, which: slice, X: Floats) -> Predictions:
-        whole = self._sorted
+    def predict(self, which: Which, X: Floats) -> Predictions:
+        whole, draws = self._sorted, self.learner.draws(self.data.seeds[which], self.data.n)
         part = whole._replace(
             columns=whole.columns[which], order=whole.order[which], y=whole.y[which]
         )
-        return Predictions.of_columns(_full_trees(part, X))
+        out = tree.predict(part, draws, train_on_all(*X.shape[:2]), np.ascontiguousarray(X))
+        return Predictions.of_columns(out)
 
-    def jumps(self) -> Floats:
+    def jumps(self) -> Floats | None:
+        if isinstance(self.learner, Forest):  # its trees skip rows, and so cut between any two
+            return None
         x = np.sort(self.data.X[..., 0])
         return x[:, :-1] / 2 + x[:, 1:] / 2
-
-
-def _full_trees(data: tree.Sorted, queries: Floats) -> Floats:
-    return tree.predict(data, train_on_all(*queries.shape[:2]), np.ascontiguousarray(queries))

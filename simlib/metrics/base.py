@@ -5,13 +5,13 @@ from typing import Any, ClassVar, Literal
 import numpy as np
 from numpy.typing import NDArray
 
-from simlib.core.arrays import Floats
+from simlib.core.arrays import Floats, Ints
 from simlib.core.kind import BOTH_TASKS, Kind, Task
 from simlib.core.laws import ClassLaw, Law, NoiseLaw
 from simlib.core.predictions import Predictions
 from simlib.errors import FitError
 
-ClosedForm = Literal["squared", "absolute", "zero_one"]
+ClosedForm = Literal["squared", "absolute", "zero_one", "r2", "auc"]
 
 
 class Metric(Kind):
@@ -19,7 +19,10 @@ class Metric(Kind):
 
     tasks: ClassVar[tuple[Task, ...]] = BOTH_TASKS
     needs_probabilities: ClassVar[bool] = False
-    closed_form: ClassVar[ClosedForm | None] = None  # a loss that populations can integrate
+    closed_form: ClassVar[ClosedForm | None] = None  # what populations may know how to integrate
+    higher_is_better: ClassVar[bool] = False
+    is_mean_loss: ClassVar[bool] = True  # if not, a row's value depends on the others in its set
+    within_folds: ClassVar[bool] = False  # whether schemes average folds unless told to pool
 
     def loss(self, y: NDArray[Any], predictions: Predictions) -> NDArray[Any]:
         """One loss for each row."""
@@ -29,14 +32,26 @@ class Metric(Kind):
         """Applied after pooling, as the root of RMSE is."""
         return mean_loss
 
+    def traits(self) -> list[str]:
+        return ["higher is better"] * self.higher_is_better
+
+    def row_values(self, y: NDArray[Any], predictions: Predictions, starts: Ints) -> Floats:
+        """Values whose mean over each run of rows is its score, or NaN where that is undefined."""
+        return self.losses(y, predictions)
+
     def losses(self, y: NDArray[Any], predictions: Predictions) -> Floats:
         """`loss`, checked."""
-        if self.needs_probabilities and predictions.probability is None:
-            raise FitError(f"{self.kind} needs class probabilities, and the learner gave none")
+        if self.needs_probabilities:
+            self.probabilities(predictions)
         losses = np.asarray(self.loss(y, predictions), dtype=float)
         if losses.shape != y.shape:
             raise FitError(f"{self.kind} must give one loss for each row")
         return losses
+
+    def probabilities(self, predictions: Predictions) -> Floats:
+        if predictions.probability is None:
+            raise FitError(f"{self.kind} needs class probabilities, and the learner gave none")
+        return predictions.probability
 
     def expected_losses(self, law: Law, predictions: Predictions) -> Floats | None:
         """Each point's loss with the label's noise integrated out, where that can be done."""
@@ -50,3 +65,23 @@ class Metric(Kind):
             error = law.squared_error if self.closed_form == "squared" else law.absolute_error
             return error(predictions.value.reshape(law.mean.shape))
         return None
+
+    def no_information(self, y: NDArray[Any], predictions: Predictions, classes: int) -> Floats:
+        """For datasets x rows of y: the mean loss over all pairs of a label and a prediction."""
+        if classes:
+            shares = np.eye(classes)[y].mean(axis=1, keepdims=True)
+            losses = self.expected_losses(
+                ClassLaw(np.repeat(shares, y.shape[1], axis=1)), predictions
+            )
+        elif self.closed_form == "squared":
+            law = NoiseLaw(
+                np.broadcast_to(y.mean(axis=1)[:, None], y.shape), y.std(axis=1)[:, None]
+            )
+            losses = self.expected_losses(law, predictions)
+        else:
+            turns = (np.roll(y, turn, axis=1).ravel() for turn in range(y.shape[1]))
+            losses = (
+                sum((self.losses(each, predictions) for each in turns), np.zeros(y.size))
+                / y.shape[1]
+            )
+        return np.reshape(np.asarray(losses), y.shape).mean(axis=1)

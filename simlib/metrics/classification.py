@@ -32,8 +32,7 @@ class Brier(Metric):
         return "Brier score"
 
     def loss(self, y: Ints, predictions: Predictions) -> Floats:
-        probability = predictions.probability
-        assert probability is not None
+        probability = self.probabilities(predictions)
         if probability.shape[1] == 2:
             return (y - probability[:, 1]) ** 2
         miss = probability - np.eye(probability.shape[1])[y]
@@ -51,6 +50,5 @@ class LogLoss(Metric):
         return "log loss"
 
     def loss(self, y: Ints, predictions: Predictions) -> Floats:
-        assert predictions.probability is not None
-        chance = predictions.probability[np.arange(len(y)), y]
+        chance = self.probabilities(predictions)[np.arange(len(y)), y]
         return -np.log(np.maximum(chance, LEAST_PROBABILITY))

@@ -27,7 +27,6 @@ def collect(scenario: Scenario, folder: Path) -> None:
                 writers.append(stack.enter_context(writer))
             writers[0].write_table(rows)
 
-        summary, comparisons = tabulate(scenario, outcomes, keep)
-        write_csv(summary, paths["summary"])
-        write_csv(comparisons, paths["comparisons"])
+        for name, table in tabulate(scenario, outcomes, keep).items():
+            write_csv(table, paths[name])
         paths["record"].write_text(json.dumps(full_record(scenario), indent=1), encoding="utf-8")

@@ -2,8 +2,7 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass
-from typing import Any, ClassVar, NamedTuple
+from typing import Any, ClassVar, Literal
 
 import numpy as np
 from numpy.random import Generator
@@ -13,29 +12,15 @@ from simlib.core.arrays import Floats
 from simlib.core.datasets import Datasets
 from simlib.core.kind import Kind, Task
 from simlib.core.laws import Law, Observed, Source
-from simlib.core.predictions import LinearForm
 from simlib.core.streams import Streams
 from simlib.errors import FitError
+from simlib.populations.new_rows import NewRows, TestSets
 from simlib.populations.sources import RandomSource, SobolSource
 
-
-class Piece(NamedTuple):
-    """One component of a population, at nodes of a quadrature rule."""
-
-    weight: Floats  # datasets x nodes
-    law: Law
+DEPENDENT = "dependent rows"
 
 
-@dataclass(frozen=True)
-class TestSets:
-    """Independent test sets for each of some datasets, end to end along the points."""
-
-    X: Floats  # datasets x points x features
-    law: Law
-    y: NDArray[Any]  # a draw from the law
-
-
-class Population(Kind):
+class Population(Kind, NewRows):
     """Needs only `draw`. The truth then comes from fresh test rows."""
 
     task: ClassVar[Task] = "regression"
@@ -56,32 +41,25 @@ class Population(Kind):
                 return self._checked(100, rng)[0].shape[1]
         return self._checked(100, rng)[0].shape[1]
 
+    def structure(self, n: int) -> tuple[int, int]:
+        """The numbers of groups and of distinct times in n rows; 0 where there are none."""
+        return 0, 0
+
     def datasets(self, n: int, streams: Streams) -> Datasets:
         X, y = zip(*(self._checked(n, rng) for rng in streams.generators()), strict=True)
         return Datasets(np.stack(X), np.stack(y), self.class_count(), learner_seeds(streams))
 
-    def test_sets(self, generators: Sequence[Generator], count: int, size: int) -> TestSets:
-        """`count` sets of `size` points from each generator. Later calls continue the sequence."""
+    def new_rows(self, data: Datasets) -> NewRows:
+        """Where the rows come from on which fits to these datasets are judged."""
+        return self
+
+    def test_sets(
+        self, which: slice, generators: Sequence[Generator], count: int, size: int
+    ) -> TestSets:
         drawn = [self._checked(size, rng) for rng in generators for _ in range(count)]
         X, y = map(np.stack, zip(*drawn, strict=True))
         y = y.reshape(len(generators), -1)
         return TestSets(X.reshape(*y.shape, -1), Observed(y), y)
-
-    def linear_loss(self, loss: str, form: LinearForm) -> Floats | None:
-        """The exact mean of a metric's `closed_form` loss for linear fits, if it is known."""
-        return None
-
-    def logit_nodes(self, form: LinearForm) -> list[tuple[Floats, Piece]] | None:
-        """A quadrature rule over linear classifiers' logits, if their law is known."""
-        return None
-
-    def line_edges(self) -> Floats | None:
-        """With one feature: panels that cover it, and in each of which its law is smooth."""
-        return None
-
-    def line_pieces(self, x: Floats) -> list[Piece]:
-        """With one feature: the density and the law of y at x."""
-        raise NotImplementedError
 
     def _checked(self, n: int, rng: Generator) -> tuple[Floats, NDArray[Any]]:
         X, y = (np.array(part, dtype=float, order="C") for part in self.draw(n, rng))
@@ -100,17 +78,31 @@ class Population(Kind):
 class KnownPopulation(Population):
     """Knows the law of y given x, so its truth can use quasi-random points and no labels."""
 
+    sorted_by: Literal["outcome", "first_feature"] | None = None
+    """Puts each dataset's rows in this order."""
+
     def points(self, source: Source) -> tuple[Floats, Law]:
         """Features, and the law of y at them. Takes at most features + 1 columns."""
         raise NotImplementedError
 
-    def datasets(self, n: int, streams: Streams) -> Datasets:
-        source = RandomSource(streams, n)
+    def rows(self, source: Source) -> tuple[Floats, NDArray[Any]]:
         X, law = self.points(source)
-        X, y = np.ascontiguousarray(X), np.ascontiguousarray(law.draw(source))
-        return Datasets(X, y, self.class_count(), learner_seeds(streams))
+        return X, law.draw(source)
 
-    def test_sets(self, generators: Sequence[Generator], count: int, size: int) -> TestSets:
+    def traits(self) -> list[str]:
+        return [DEPENDENT] if self.sorted_by else []
+
+    def datasets(self, n: int, streams: Streams) -> Datasets:
+        X, y = map(np.ascontiguousarray, self.rows(RandomSource(streams, n)))
+        data = Datasets(X, y, self.class_count(), learner_seeds(streams))
+        if not self.sorted_by:
+            return data
+        order = np.argsort(y if self.sorted_by == "outcome" else X[..., 0], kind="stable")
+        return data.gather(np.arange(len(data)), order)
+
+    def test_sets(
+        self, which: slice, generators: Sequence[Generator], count: int, size: int
+    ) -> TestSets:
         source = SobolSource(generators, count, size, self.feature_count() + 3)
         X, law = self.points(source)
         return TestSets(X, law, law.draw(source))

@@ -7,11 +7,12 @@ import numpy as np
 from pydantic import Field, model_validator
 from scipy.special import ndtr, softmax
 
-from simlib.core.arrays import Floats
+from simlib.core.arrays import Floats, Ints
 from simlib.core.laws import ClassLaw, Source
 from simlib.core.predictions import LinearForm
 from simlib.core.quadrature import normal_density
-from simlib.populations.base import KnownPopulation, Piece
+from simlib.populations.base import KnownPopulation
+from simlib.populations.new_rows import Piece
 from simlib.populations.normal_logits import THRESHOLD, graded, standard_nodes
 from simlib.populations.sources import MOST_FEATURES
 
@@ -30,6 +31,9 @@ class GaussianClasses(KnownPopulation):
     """How many classes."""
     prevalence: float | None = Field(None, gt=0, lt=1)
     """The last class's share; the others are equal. If left out, all are equal."""
+
+    fixed_counts: bool = False
+    """Give each class exactly its share of a dataset's rows, instead of a random number."""
 
     @model_validator(mode="after")
     def _check(self) -> Self:
@@ -50,10 +54,23 @@ class GaussianClasses(KnownPopulation):
         last = self.prevalence or 1 / self.classes
         return np.append(np.full(self.classes - 1, (1 - last) / (self.classes - 1)), last)
 
+    def is_pure_guesswork(self) -> bool:
+        return self.shift == 0 and self.prevalence in (None, 1 / self.classes)
+
+    def _clouds(self, uniform: Floats, source: Source) -> tuple[Floats, Ints]:
+        cloud, X = np.searchsorted(self.priors[:-1].cumsum(), uniform), source.normal(self.features)
+        if self.shift:
+            X += self.means[cloud]
+        return X, cloud
+
+    def rows(self, source: Source) -> tuple[Floats, Ints]:
+        uniform = source.uniform(1)[..., 0]
+        if self.fixed_counts:
+            uniform = (uniform.argsort().argsort() + 0.5) / uniform.shape[1]
+        return self._clouds(uniform, source)
+
     def points(self, source: Source) -> tuple[Floats, ClassLaw]:
-        cloud = np.searchsorted(self.priors[:-1].cumsum(), source.uniform(1)[..., 0])
-        X = source.normal(self.features)
-        X += self.means[cloud]
+        X, _ = self._clouds(source.uniform(1)[..., 0], source)
         # The means are equally long, so their squares cancel from the posterior. Classes come
         # first while normalising, because NumPy is slow to reduce along a short last axis.
         scores = self.means @ X.swapaxes(1, 2) + np.log(self.priors)[:, None]
@@ -66,6 +83,8 @@ class GaussianClasses(KnownPopulation):
 
     def linear_loss(self, loss: str, form: LinearForm) -> Floats:
         means, sd = self._logit_law(form)
+        if loss == "auc":
+            return ndtr((means[1] - means[0]) / (np.sqrt(2) * sd))
         z = (means - THRESHOLD) / sd
         return self.priors[0] * ndtr(z[0]) + self.priors[1] * ndtr(-z[1])
 

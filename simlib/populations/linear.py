@@ -11,8 +11,8 @@ from simlib.core.arrays import Floats
 from simlib.core.laws import NoiseLaw, Source
 from simlib.core.predictions import LinearForm
 from simlib.core.quadrature import normal_density
-from simlib.populations.base import Piece
 from simlib.populations.linear_signal import LinearSignal
+from simlib.populations.new_rows import Piece
 
 
 class Linear(LinearSignal):
@@ -67,7 +67,7 @@ class Linear(LinearSignal):
 
     def linear_loss(self, loss: str, form: LinearForm) -> Floats | None:
         normal = self.feature_law == "normal" and self.noise_df is None
-        if loss == "absolute" and not normal:
+        if loss != "squared" and not normal:
             return None
         miss = self.beta - form.slopes
         offset = self._middle * miss.sum(axis=1) - form.intercept

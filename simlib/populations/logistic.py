@@ -7,8 +7,8 @@ from simlib.core.arrays import Floats
 from simlib.core.laws import ClassLaw, Source
 from simlib.core.predictions import LinearForm
 from simlib.core.quadrature import normal_density
-from simlib.populations.base import Piece
 from simlib.populations.linear_signal import LinearSignal
+from simlib.populations.new_rows import Piece
 from simlib.populations.normal_logits import GRADED, THRESHOLD, graded, standard_nodes
 
 
@@ -40,14 +40,19 @@ class LogisticPopulation(LinearSignal):
         X = self.correlate(source.normal(self.feature_count()))
         return X, _law(expit(self.intercept + X @ self.beta))
 
+    def is_pure_guesswork(self) -> bool:
+        return self.intercept == 0 and not self.beta.any()
+
     def _along_fit(self, form: LinearForm) -> tuple[Floats, Floats, Floats]:
         """The fitted logit's SD, and the true logit's slope on it and residual variance."""
         sd = np.maximum(np.sqrt(self.covariance(form.slopes, form.slopes)), 1e-100)
         slope = self.covariance(form.slopes, self.beta) / sd
         return sd, slope, np.maximum(self.covariance(self.beta, self.beta) - slope**2, 0)
 
-    def linear_loss(self, loss: str, form: LinearForm) -> Floats:
+    def linear_loss(self, loss: str, form: LinearForm) -> Floats | None:
         """The chance that two correlated normals differ in sign (Owen 1956), over the mixture."""
+        if loss != "zero_one":
+            return None
         sd, slope, left = (part[:, None] for part in self._along_fit(form))
         spread = np.sqrt(slope**2 + left + _VARIANCES)
         rho, rest = slope / spread, np.sqrt(left + _VARIANCES) / spread

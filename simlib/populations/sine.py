@@ -5,7 +5,8 @@ from pydantic import Field
 
 from simlib.core.arrays import Floats
 from simlib.core.laws import NoiseLaw, Source
-from simlib.populations.base import KnownPopulation, Piece
+from simlib.populations.base import KnownPopulation
+from simlib.populations.new_rows import Piece
 
 
 class Sine(KnownPopulation):

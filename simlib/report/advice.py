@@ -8,7 +8,7 @@ import pandas as pd
 
 from simlib.report.blocks import Table
 from simlib.report.evidence import ENOUGH, Evidence, Setting
-from simlib.report.findings import NEAR_BEST
+from simlib.report.findings.ranking import NEAR_BEST
 from simlib.report.wording import MISSING, count, percent
 
 _BANDS = [50, 200, float("inf")]  # upper ends
@@ -20,7 +20,7 @@ def advice(chapters: Sequence[Evidence]) -> Table | None:
     cases: dict[str, dict[float, list[Case]]] = defaultdict(lambda: defaultdict(list))
     for evidence in chapters:
         for setting in evidence.settings:
-            if len(evidence.validators(setting)) > 1 and _is_steady(evidence, setting):
+            if _is_plain(evidence, setting) and _is_steady(evidence, setting):
                 learner = evidence.name("learner", setting.keys["learner"])
                 cases[learner][next(top for top in _BANDS if setting.n <= top)].append(
                     (evidence, setting)
@@ -49,7 +49,8 @@ def advice(chapters: Sequence[Evidence]) -> Table | None:
     ]
     values = pd.DataFrame([{"learner": name} | choice for (name, _), choice in chosen.items()])
     caption = (
-        f"The scheme with the fewest fits whose RMSE stayed within {NEAR_BEST:.0%} of the lowest, "
+        "For independent rows: the scheme with the fewest fits whose RMSE stayed within "
+        f"{NEAR_BEST:.0%} of the lowest, "
         "in every setting of that size; where none did, the one that came closest. Below it: its "
         "cost, and its largest gap to the lowest RMSE. Only schemes run in all those settings "
         "compete, and settings ruled by a few wild replicates are left out. A dash: no evidence."
@@ -62,6 +63,13 @@ def advice(chapters: Sequence[Evidence]) -> Table | None:
         values.drop(columns="text"),
         style="advice",
     )
+
+
+def _is_plain(evidence: Evidence, setting: Setting) -> bool:
+    """A contest of schemes on independent rows, and not a demonstration of something else."""
+    traits = [evidence.traits(key, setting.keys[key]) for key in ("data", "learner", "metric")]
+    contest = evidence.record["focus"] in (None, "folds", "size", "variance")
+    return contest and not any(traits) and len(evidence.validators(setting)) > 1
 
 
 def _is_steady(evidence: Evidence, setting: Setting) -> bool:

@@ -21,6 +21,13 @@ def caveats(evidence: Evidence) -> list[str]:
         )
     found += _tally(cells, "failed", "failure", "failed")
     found += _tally(cells, "warned", "warning", "gave a warning")
+    if partial := [cell for cell in cells if cell.undefined_folds > 0]:
+        worst = max(partial, key=lambda cell: cell.undefined_folds / cell.fits)
+        found.append(
+            f"In {count(len(partial), 'cell')}, folds in which the metric is undefined were left "
+            f"out: on average up to {worst.undefined_folds:.1f} of {worst.fits:.0f} "
+            f"({_where(evidence, worst)})."
+        )
     skipped = evidence.result.not_applicable
     for reason, group in list(skipped.groupby("reason", sort=False))[:10]:
         schemes = listing(map(evidence.scheme, group.scheme.unique()))
@@ -32,8 +39,7 @@ def caveats(evidence: Evidence) -> list[str]:
 
 
 def _where(evidence: Evidence, cell: Cell) -> str:
-    setting = ", ".join(evidence.name(key, getattr(cell, key)) for key in evidence.varying)
-    return evidence.scheme(cell.scheme) + at(setting)
+    return evidence.scheme(cell.scheme) + at(evidence.where(cell))
 
 
 def _tally(cells: Sequence[Cell], amount: str, text: str, verb: str) -> list[str]:

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from simlib.report.blocks import Block, Bullets, Folded, Paragraph, Picture, Table
 from simlib.report.caveats import caveats
 from simlib.report.evidence import Cell, Evidence, Measured, is_heavy
-from simlib.report.findings import findings
+from simlib.report.findings.answer import findings
 from simlib.report.methods import set_up
-from simlib.report.wording import count, decimals, digits, number
+from simlib.report.wording import at, count, decimals, digits, number, percent
 
 _MOST_ROWS = 400
 _MEASURES = {
@@ -30,7 +30,23 @@ def chapter(evidence: Evidence, pictures: Sequence[Picture]) -> list[Block]:
     table = cell_table(evidence)
     cells = count(len(evidence.all_cells), "cell")
     numbers = Folded(f"The table ({cells})", [table]) if len(table.rows) > 12 else table
-    return [*blocks, *pictures, numbers, Folded("The set-up", [set_up(evidence)])]
+    chooser = [choice_table(evidence)] if evidence.record["focus"] == "choice" else []
+    return [*blocks, *pictures, *chooser, numbers, Folded("The set-up", [set_up(evidence)])]
+
+
+def choice_table(evidence: Evidence) -> Table:
+    choices = evidence.result.choices
+    cells: list[Cell] = list(choices.itertuples())[:_MOST_ROWS]
+    rows = [
+        [
+            evidence.scheme(row.scheme) + at(evidence.where(row, but="learner")),
+            percent(Measured(row.hit_rate, row.hit_rate_mcse)),
+            number(Measured(row.regret, row.regret_mcse)),
+        ]
+        for row in cells
+    ]
+    caption = "How often each scheme picks the truly best learner, and its mean regret."
+    return Table("choices", caption, ["Scheme", "Picks the best", "Regret"], rows, choices, 1)
 
 
 def cell_table(evidence: Evidence) -> Table:

@@ -97,6 +97,10 @@ class Evidence:
     def scheme(self, label: str) -> str:
         return self.name("scheme", label)
 
+    def where(self, row: Cell, but: str = "") -> str:
+        """The name of a table row's setting."""
+        return ", ".join(self.name(key, getattr(row, key)) for key in self.varying if key != but)
+
     @cached_property
     def varying(self) -> list[str]:
         """The keys that a setting's name needs. A metric that follows from the data is not one."""
@@ -126,10 +130,20 @@ class Evidence:
         present = {label for setting in self.settings for label in setting.cells}
         return [label for label in self.entries["scheme"] if label in present]
 
+    def traits(self, key: str, label: str) -> list[str]:
+        return list(self.entries[key][label]["traits"])
+
+    def estimators(self, setting: Setting | None = None) -> list[str]:
+        """Without the training error, which would dwarf the rest, unless it is all there is."""
+        labels = self.schemes if setting is None else list(setting.cells)
+        return [label for label in labels if self.kind(label) != "resubstitution"] or labels
+
     def validators(self, setting: Setting | None = None) -> list[str]:
-        """The schemes that one might choose. The training error is only there as a warning."""
-        labels = self.schemes if setting is None else setting.cells
-        return [label for label in labels if self.kind(label) != "resubstitution"]
+        """The schemes that one might choose. The others are only there as a warning."""
+        labels = [
+            label for label in self.estimators(setting) if self.kind(label) != "resubstitution"
+        ]
+        return [label for label in labels if "leaks" not in self.traits("scheme", label)]
 
     def kind(self, scheme: str) -> str:
         return str(self.entries["scheme"][scheme]["kind"])
@@ -201,13 +215,30 @@ class Evidence:
         if key == "n":
             return ""
         entry = self.entries[key][setting.keys[key]]
-        others = {name: value for name, value in entry["swept"].items() if name != sweep.name}
-        return str((entry["stem"] or entry["kind"]) + bracket(others))
+        alike = [
+            e["swept"]
+            for e in self.entries[key].values()
+            if (e["stem"], e["kind"]) == (entry["stem"], entry["kind"])
+        ]
+        telling = {
+            name: value
+            for name, value in entry["swept"].items()
+            if name != sweep.name and any(other.get(name) != value for other in alike)
+        }
+        return str((entry["stem"] or entry["kind"]) + bracket(telling))
+
+    @cached_property
+    def has_scores(self) -> bool:
+        """Whether higher is better in some metric, which then is no error."""
+        return any(
+            "higher is better" in self.traits("metric", label) for label in self.entries["metric"]
+        )
 
     @cached_property
     def relative(self) -> bool:
         """Whether measures can be given as shares of the true error."""
-        return all(cell.truth > 1e-9 for each in self.settings for cell in each.cells.values())
+        truths = (cell.truth for each in self.settings for cell in each.cells.values())
+        return not self.has_scores and all(truth > 1e-9 for truth in truths)
 
     def measured(self, cell: Cell, measure: str) -> Measured:
         """A cell's measure, as a share of the true error where the scenario allows."""

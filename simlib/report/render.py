@@ -17,7 +17,7 @@ from simlib.report.figures.canvas import Plot, save
 from simlib.report.figures.choose import plots
 from simlib.report.figures.palette import Palette
 from simlib.report.figures.spreads import beside_truth
-from simlib.report.findings import findings
+from simlib.report.findings.answer import findings
 from simlib.report.formats import fill, latex_table
 from simlib.report.methods import methods
 from simlib.report.primer import find_example, primer

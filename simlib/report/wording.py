@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterable
 
-from simlib.report.evidence import Measured
+from simlib.report.evidence import Evidence, Measured
 
 MISSING = "–"
 
@@ -60,3 +60,9 @@ def at(name: str) -> str:
     if not name:
         return ""
     return f" at {name}" if name.startswith("n = ") else f" for {name}"
+
+
+def size_of(evidence: Evidence, measured: Measured) -> str:
+    if evidence.relative:
+        return percent(measured)
+    return number(Measured(abs(measured.value), measured.mcse))

@@ -1,6 +1,8 @@
 """Which combinations of data, size, learner, scheme and metric can run."""
 
+from collections import defaultdict
 from collections.abc import Sequence
+from itertools import compress
 from typing import Any, NamedTuple
 
 from simlib.core.datasets import Shape
@@ -8,6 +10,7 @@ from simlib.core.kind import Task
 from simlib.errors import InputError, describe
 from simlib.learners.base import Learner
 from simlib.metrics.base import Metric
+from simlib.schemes.base import Scheme
 from simlib.units import Entry, Unit
 
 DEFAULT_METRICS = {"regression": "mse", "classification": "error_rate"}
@@ -45,27 +48,31 @@ def plan_units(
         metrics = [metric for metric in entries["metric"] if task in metric.kind.tasks]
         learners = [learner for learner in entries["learner"] if learner.kind.supports(task)]
         for n in sizes:
-            shape = Shape(n, features, classes)
-            by_scheme = [scheme.kind.refusal(shape) for scheme in entries["scheme"]]
+            shape = Shape(n, features, classes, *data.kind.structure(n))
+            by_scheme = [
+                [_scheme_refusal(s.kind, shape, m.kind) for s in entries["scheme"]] for m in metrics
+            ]
             for learner in learners:
-                refusal = learner.kind.refusal(shape)
-                by_metric = [refusal or mismatch(task, learner.kind, m.kind) for m in metrics]
-                skipped += [
-                    Skipped(data.label, n, learner.label, scheme.label, metric.label, reason)
-                    for scheme, first in zip(entries["scheme"], by_scheme, strict=True)
-                    for metric, second in zip(metrics, by_metric, strict=True)
-                    if (reason := first or second)
-                ]
-                schemes, scored = (
-                    _unrefused(entries["scheme"], by_scheme),
-                    _unrefused(metrics, by_metric),
-                )
-                if schemes and scored:
-                    default = _RESPLIT_EVERY if learner.kind.has_fast_path() else 0
-                    every = default if resplit_every is None else resplit_every
-                    units.append(
-                        _within_limit(Unit(seed, data, shape, learner, schemes, scored, every))
-                    )
+                # Metrics that the same schemes can estimate are simulated together.
+                sharing, refusal = defaultdict(list), learner.kind.refusal(shape)
+                for metric, scheme_reasons in zip(metrics, by_scheme, strict=True):
+                    general = refusal or mismatch(task, learner.kind, metric.kind)
+                    reasons = [
+                        reason or general or own_score_refusal(scheme.kind, learner.kind)
+                        for scheme, reason in zip(entries["scheme"], scheme_reasons, strict=True)
+                    ]
+                    skipped += [
+                        Skipped(data.label, n, learner.label, scheme.label, metric.label, reason)
+                        for scheme, reason in zip(entries["scheme"], reasons, strict=True)
+                        if reason
+                    ]
+                    sharing[tuple(not reason for reason in reasons)].append(metric)
+                default = _RESPLIT_EVERY if learner.kind.has_fast_path() else 0
+                every = default if resplit_every is None else resplit_every
+                for allowed, scored in sharing.items():
+                    if schemes := tuple(compress(entries["scheme"], allowed)):
+                        unit = Unit(seed, data, shape, learner, schemes, tuple(scored), every)
+                        units.append(_within_limit(unit))
     if not units:
         cell = skipped[0]
         raise InputError(
@@ -74,8 +81,14 @@ def plan_units(
     return units, skipped
 
 
-def _unrefused(entries: list[Entry[Any]], reasons: list[str | None]) -> tuple[Entry[Any], ...]:
-    return tuple(entry for entry, reason in zip(entries, reasons, strict=True) if not reason)
+def _scheme_refusal(scheme: Scheme, shape: Shape, metric: Metric) -> str | None:
+    return scheme.refusal(shape) or scheme.metric_refusal(shape, metric)
+
+
+def own_score_refusal(scheme: Scheme, learner: Learner) -> str | None:
+    if scheme.reads_own_score and not learner.scores_itself():
+        return "only a tuned or stacked learner has an inner score"
+    return None
 
 
 def _probe(data: Entry[Any]) -> tuple[int, int]:

@@ -23,13 +23,13 @@ FAMILIES: dict[str, type[Kind]] = {
     "schemes": Scheme,
     "metrics": Metric,
 }
-_PACKAGES = ["populations", "learners", "schemes", "metrics"]
+_PACKAGES = ["populations", "learners", "schemes", "metrics", "wrappers"]
 # A kind must override every method in one of these groups.
 _REQUIRED = {
     "data": [["draw"], ["datasets"]],
     "learners": [["fit", "predict"]],
     "schemes": [["split"], ["splits"]],
-    "metrics": [["loss"]],
+    "metrics": [["loss"], ["row_values"]],
 }
 
 
@@ -66,9 +66,11 @@ class Catalog:
 def kind_code(kind: Kind) -> list[str]:
     """Digests of all the code that a kind runs, ours and its plug-in's."""
     modules = [each.__module__ for each in type(kind).__mro__ if issubclass(each, Kind)]
-    return [
-        _PLUGIN_DIGESTS.get(name) or code_digest(name) for name in modules
-    ] + kind.outside_code()
+    return (
+        [_PLUGIN_DIGESTS.get(name) or code_digest(name) for name in modules]
+        + kind.outside_code()
+        + [code for part in kind.parts() for code in kind_code(part)]
+    )
 
 
 def _plain(name: str) -> str:

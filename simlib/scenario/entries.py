@@ -9,7 +9,7 @@ from typing import Any, get_args, get_origin
 
 import numpy as np
 
-from simlib.core.kind import Kind, bracket
+from simlib.core.kind import Kind, bracket, show
 from simlib.errors import InputError
 from simlib.learners.sklearn_estimator import Sklearn
 from simlib.scenario.catalog import FAMILIES, Catalog
@@ -68,6 +68,12 @@ def _expand_one(family: str, item: Any, catalog: Catalog, room: int) -> list[Ent
     if isinstance(label, list | Mapping):
         raise InputError(f"label: {brief(label)} must be one text. Put it in quotes.")
     settings = {name: listify(value) for name, value in settings.items()}
+    for name in declared.nested.keys() & {name for name in settings if settings[name] is not None}:
+        parts = [
+            entry.kind for entry in _nested(name, declared.nested[name], settings[name], catalog)
+        ]
+        many = _takes_list(declared.model_fields[name].annotation) or len(parts) > 1
+        settings[name] = parts if many else parts[0]
     sweeps = _sweeps(declared, settings)
     if math.prod(map(len, sweeps.values())) > room:
         raise InputError(f"the sweeps give more than {MOST_ENTRIES:,} entries, which is the limit")
@@ -76,12 +82,24 @@ def _expand_one(family: str, item: Any, catalog: Catalog, room: int) -> list[Ent
         chosen = dict(zip(sweeps, values, strict=True))
         kind = validated(declared, _with(settings, chosen))
         swept = {at[-1]: value if at[1:] else getattr(kind, at[0]) for at, value in chosen.items()}
+        swept = {
+            name: show(value) if isinstance(value, Kind) else value for name, value in swept.items()
+        }
         if label is None or not str(label).strip():
             entries.append(Entry(kind, kind.label(), kind.describe(), swept))
         else:
             own = str(label) + bracket({at[-1]: swept[at[-1]] for at in sweeps if sweeps[at][1:]})
             entries.append(Entry(kind, own, own, swept, str(label)))
     return entries
+
+
+def _nested(name: str, family: str, written: Any, catalog: Catalog) -> list[Entry[Any]]:
+    try:
+        return expand(family, written, catalog)
+    except InputError as error:
+        raise InputError(name + str(error).removeprefix(family)) from error
+    except RecursionError as error:
+        raise InputError(f"{name} contains itself") from error
 
 
 def _from_object(family: str, item: Any) -> Kind | None:
@@ -131,7 +149,9 @@ def _with_varying_settings(entries: list[Entry[Any]]) -> list[Entry[Any]]:
         reference = first.setdefault(entry.kind.kind, entry.kind)
         for name in type(entry.kind).model_fields:
             value = getattr(entry.kind, name)
-            plain = isinstance(value, int | float | str | list | None)
+            plain = (
+                isinstance(value, int | float | str | list | None) and name not in entry.kind.nested
+            )
             if name in entry.swept or (plain and value != getattr(reference, name)):
                 varying[entry.kind.kind].add(name)
     return [

@@ -17,7 +17,8 @@ from simlib.scenario.validation import named, validated
 from simlib.units import Entry, Unit
 
 MOST_CELLS, MOST_ROWS, MOST_REPLICATES = 100_000, 10_000_000, 10_000_000
-Focus = Literal["folds", "size", "variance", "cost", "bias"]  # what a chapter answers first
+# What a chapter answers first.
+Focus = Literal["folds", "size", "variance", "cost", "bias", "ranking", "learners", "choice"]
 
 
 class Written(BaseModel):

@@ -49,6 +49,7 @@ def _entry(entry: Entry[Any]) -> dict[str, Any]:
         "stem": entry.stem,
         "kind": entry.kind.kind,
         "purpose": purpose(type(entry.kind)),
+        "traits": entry.kind.traits(),
         "settings": entry.kind.model_dump(),
         "swept": entry.swept,
     }

@@ -1,19 +1,21 @@
 """The scheme contract."""
 
+import math
 from collections.abc import Iterable, Sequence
-from typing import Any, Literal, NamedTuple
+from typing import Any, ClassVar, Literal, NamedTuple
 
 import numpy as np
 from numpy.random import Generator
 from numpy.typing import ArrayLike
 
-from simlib.core.arrays import Floats, Ints, run_means
+from simlib.core.arrays import Ints
 from simlib.core.datasets import Dataset, Datasets, Shape
 from simlib.core.kind import Kind
 from simlib.core.splits import Splits, pack
 from simlib.core.streams import Streams
 from simlib.kernels.shuffle import permutations
 from simlib.metrics.base import Metric
+from simlib.schemes.scoring import Estimate, HeldOut, mean_of_defined
 
 
 class Workload(NamedTuple):
@@ -26,8 +28,11 @@ class Workload(NamedTuple):
 class Scheme(Kind):
     """Needs only `split`. Overriding `splits` serves a whole batch at once."""
 
-    average: Literal["pooled", "folds"] = "pooled"
-    """Pool the held-out losses, or score each fold and average the scores."""
+    partitions: ClassVar[bool] = False  # whether each repeat tests every row once
+    reads_own_score: ClassVar[bool] = False  # of a learner that has one
+
+    average: Literal["pooled", "folds"] | None = None
+    """Pool the held-out rows, or average the folds' scores. If left out: pooled, except AUC."""
 
     def split(self, data: Dataset, rng: Generator) -> Iterable[Sequence[ArrayLike]]:
         """Yield (train, test) row numbers, or (train, test, repeat)."""
@@ -38,23 +43,34 @@ class Scheme(Kind):
         generators = enumerate(streams.generators())
         return pack((self.split(data[b].take(every), rng) for b, rng in generators), data.n)
 
-    def estimate(self, losses: Floats, splits: Splits, metric: Metric) -> Floats:
-        """Each dataset's estimate, from the losses of all test rows."""
-        if self.average == "folds":
-            return run_means(metric.finish(run_means(losses, splits.test_start)), splits.first)
+    def estimate(self, held: HeldOut, metric: Metric) -> Estimate:
+        """Each dataset's estimate, from the predictions for all test rows."""
+        splits = held.splits
+        if self.averages_folds(metric):
+            scores = metric.finish(held.scores(metric, splits.test_start))
+            return mean_of_defined(scores, splits.first, metric)
         repeats = splits.repeat_start()
-        pooled = run_means(losses, splits.test_start[repeats])
-        return metric.finish(run_means(pooled, np.searchsorted(repeats, splits.first)))
+        scores = held.scores(metric, splits.test_start[repeats])
+        pooled = mean_of_defined(scores, np.searchsorted(repeats, splits.first), metric)
+        return pooled._replace(value=metric.finish(pooled.value))
+
+    def averages_folds(self, metric: Metric) -> bool:
+        return metric.within_folds if self.average is None else self.average == "folds"
+
+    def metric_refusal(self, shape: Shape, metric: Metric) -> str | None:
+        """Why this scheme cannot estimate this metric, if it cannot."""
+        fits, rows = self.workload(shape)
+        if not metric.is_mean_loss and rows == (fits if self.averages_folds(metric) else 1):
+            return f"{metric.kind} is undefined on a single row, and each fold has only one"
+        return None
 
     def split_identity(self) -> dict[str, Any]:
         """What seeds the splits: two entries that differ only in scoring share them."""
         return {name: value for name, value in self.identity().items() if name != "average"}
 
     def describe(self) -> str:
-        name = self.name()
-        return (
-            f"{name}, fold-averaged" if name and self.average == "folds" else name or self.label()
-        )
+        scoring = {None: "", "pooled": ", pooled", "folds": ", fold-averaged"}[self.average]
+        return name + scoring if (name := self.name()) else self.label()
 
     def name(self) -> str | None:
         """The splits in plain words, for the report."""
@@ -73,7 +89,7 @@ class Scheme(Kind):
         return None
 
     def workload(self, shape: Shape) -> Workload:
-        return Workload(10, shape.n)
+        return Workload(10, max(shape.n, 11))
 
 
 def shuffled(data: Datasets, streams: Streams, repeats: int, by_class: bool) -> Ints:
@@ -86,6 +102,11 @@ def shuffled(data: Datasets, streams: Streams, repeats: int, by_class: bool) -> 
     labels = np.take_along_axis(data.y[:, None], order, axis=2)
     keys = np.take_along_axis(place, labels, axis=2).astype(np.min_scalar_type(data.classes))
     return np.take_along_axis(order, np.argsort(keys, kind="stable"), axis=2)
+
+
+def share_of(fraction: float, total: int) -> int:
+    """Rounded up, though not by floating point: 0.07 * 100 is 7.000000000000001."""
+    return max(1, math.ceil(round(fraction * total, 9)))
 
 
 def stratified_refusal(stratified: bool, shape: Shape) -> str | None:

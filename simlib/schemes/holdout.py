@@ -1,14 +1,12 @@
 """Random train and test splits."""
 
-import math
-
 import numpy as np
 from pydantic import Field
 
 from simlib.core.datasets import Datasets, Shape
 from simlib.core.splits import Splits, leave_out
 from simlib.core.streams import Streams
-from simlib.schemes.base import Scheme, Workload, qualified, shuffled, stratified_refusal
+from simlib.schemes.base import Scheme, Workload, qualified, share_of, shuffled, stratified_refusal
 
 
 class Holdout(Scheme):
@@ -24,9 +22,7 @@ class Holdout(Scheme):
     """Keep each class's share in the test rows."""
 
     def test_size(self, n: int) -> int:
-        return max(
-            1, math.ceil(round(self.test_fraction * n, 9))
-        )  # 0.07 * 100 is 7.000000000000001
+        return share_of(self.test_fraction, n)
 
     def splits(self, data: Datasets, streams: Streams) -> Splits:
         size = self.test_size(data.n)

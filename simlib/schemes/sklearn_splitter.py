@@ -1,6 +1,7 @@
 """A scikit-learn splitter as a scheme. It comes from Python, so scenario files cannot name it."""
 
 import copy
+import warnings
 from collections.abc import Iterable, Sequence
 from typing import Any, ClassVar
 
@@ -20,7 +21,9 @@ class SklearnSplitter(Scheme):
         splitter = copy.deepcopy(self.splitter)
         if getattr(splitter, "random_state", 0) is None:
             splitter.random_state = int(rng.integers(2**31))
-        return splitter.split(data.X, data.y)
+        with warnings.catch_warnings():
+            warnings.filterwarnings("ignore", "The groups parameter is ignored")
+            return list(splitter.split(data.X, data.y, data.groups))
 
     def label(self) -> str:
         name = " ".join(repr(self.splitter).split())

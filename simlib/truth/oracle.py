@@ -1,5 +1,6 @@
 """Chooses, for each metric, between the exact and the sampled truth."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from contextlib import suppress
 from functools import cached_property
@@ -30,17 +31,16 @@ class Oracle:
     ) -> tuple[Floats, Floats]:
         """Metrics x datasets: the truth, and its own standard error."""
         truth, error = np.zeros((2, len(metrics), len(fits.data)))
-        sampled = []
+        rows, together = self._population.new_rows(fits.data), defaultdict(list)
         for index, metric in enumerate(metrics):
-            loss = exact_loss(self._population, fits, metric)
-            if loss is None:
-                sampled.append(index)
-            else:
+            loss = exact_loss(rows, fits, metric)
+            if loss is not None:
                 truth[index] = metric.finish(loss)
-        if sampled:
+            else:  # a metric that pools its test sets must not see those drawn for another
+                together[-1 if metric.is_mean_loss else index].append(index)
+        for sampled in together.values():
             chosen = [metrics[index] for index in sampled]
-            counts = [self._count(metric) for metric in chosen]
-            tables = sampled_losses(self._population, fits, chosen, counts, streams)
+            tables = sampled_losses(rows, fits, chosen, list(map(self._count, chosen)), streams)
             for index, metric, table in zip(sampled, chosen, tables, strict=True):
                 mean, step = table.mean(axis=1), table.std(axis=1, ddof=1) / table.shape[1] ** 0.5
                 truth[index] = metric.finish(mean)
@@ -53,7 +53,8 @@ class Oracle:
             pilots = []
             for fits, streams in self._pilot_fits:
                 with suppress(Exception):  # the real replicates will meet and record it
-                    pilots.append(pilot_variances(self._population, fits, metric, streams))
+                    rows = self._population.new_rows(fits.data)
+                    pilots.append(pilot_variances(rows, fits, metric, streams))
             usable = [pilot for pilot in pilots if np.isfinite(pilot).all()]
             self._counts[name] = sets_needed(usable, self._n)
         return self._counts[name]

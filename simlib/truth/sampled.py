@@ -10,7 +10,7 @@ from simlib.core.predictions import Predictions
 from simlib.core.streams import Streams
 from simlib.learners.base import Fits
 from simlib.metrics.base import Metric
-from simlib.populations.base import Population, TestSets
+from simlib.populations.new_rows import NewRows, TestSets
 
 # The truth's standard error, as a share of the SD of a mean of n losses. The promise is 15% of
 # the estimate's SD; the margin covers the pilot's own error.
@@ -24,7 +24,7 @@ def set_size(n: int) -> int:
 
 
 def sampled_losses(
-    population: Population,
+    rows: NewRows,
     fits: Fits,
     metrics: Sequence[Metric],
     counts: Sequence[int],
@@ -33,21 +33,21 @@ def sampled_losses(
     """For each metric, datasets x its count of test sets: the mean loss on each set."""
     size = set_size(fits.data.n)
     out = [np.empty((len(fits.data), max(counts))) for _ in metrics]
-    for which, sets, test, predictions in _predicted_sets(population, fits, max(counts), streams):
+    for which, sets, test, predictions in _predicted_sets(rows, fits, max(counts), streams):
         for metric, table in zip(metrics, out, strict=True):
             losses = _losses(metric, test, predictions)
             table[which, sets] = losses.reshape(len(test.X), -1, size).mean(axis=2)
     return [table[:, :count] for table, count in zip(out, counts, strict=True)]
 
 
-def pilot_variances(population: Population, fits: Fits, metric: Metric, streams: Streams) -> Floats:
+def pilot_variances(rows: NewRows, fits: Fits, metric: Metric, streams: Streams) -> Floats:
     """For one dataset: the variance of a test set's mean, and of one row's loss."""
-    means, rows = [], []
-    for _, _, test, predictions in _predicted_sets(population, fits, PILOT_SETS, streams):
+    means, singles = [], []
+    for _, _, test, predictions in _predicted_sets(rows, fits, PILOT_SETS, streams):
         losses = _losses(metric, test, predictions)
         means.append(losses.reshape(-1, set_size(fits.data.n)).mean(axis=1))
-        rows.append(metric.losses(test.y.ravel(), predictions))
-    return np.array([np.concatenate(means).var(ddof=1), np.concatenate(rows).var()])
+        singles.append(_observed(metric, test, predictions))
+    return np.array([np.concatenate(means).var(ddof=1), np.concatenate(singles).var()])
 
 
 def sets_needed(pilots: Sequence[Floats], n: int) -> int:
@@ -60,11 +60,16 @@ def sets_needed(pilots: Sequence[Floats], n: int) -> int:
 
 def _losses(metric: Metric, test: TestSets, predictions: Predictions) -> Floats:
     losses = metric.expected_losses(test.law, predictions)
-    return metric.losses(test.y.ravel(), predictions) if losses is None else losses
+    return _observed(metric, test, predictions) if losses is None else losses
+
+
+def _observed(metric: Metric, test: TestSets, predictions: Predictions) -> Floats:
+    starts = np.arange(len(test.y) + 1) * test.y.shape[1]
+    return metric.row_values(test.y.ravel(), predictions, starts)
 
 
 def _predicted_sets(
-    population: Population, fits: Fits, count: int, streams: Streams
+    rows: NewRows, fits: Fits, count: int, streams: Streams
 ) -> Iterator[tuple[slice, slice, TestSets, Predictions]]:
     """The test sets in pieces small enough to stay in cache, with the full fits' predictions."""
     size, generators = set_size(fits.data.n), streams.generators()
@@ -75,5 +80,5 @@ def _predicted_sets(
         which = slice(start, start + datasets)
         for first in range(0, count, at_once):
             sets = slice(first, min(first + at_once, count))
-            test = population.test_sets(generators[which], sets.stop - first, size)
+            test = rows.test_sets(which, generators[which], sets.stop - first, size)
             yield which, sets, test, fits.predict(which, test.X)

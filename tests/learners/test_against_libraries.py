@@ -1,14 +1,19 @@
 """Held-out predictions equal scikit-learn's and statsmodels', on the same splits."""
 
+import numpy as np
 import pytest
 import statsmodels.api as sm
 from sklearn.base import clone
 from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
 from sklearn.dummy import DummyClassifier, DummyRegressor
-from sklearn.linear_model import LinearRegression, LogisticRegression, Ridge
+from sklearn.ensemble import RandomForestClassifier, RandomForestRegressor, StackingRegressor
+from sklearn.feature_selection import SelectKBest, f_regression
+from sklearn.linear_model import Lasso, LinearRegression, LogisticRegression, Ridge
+from sklearn.model_selection import GridSearchCV
 from sklearn.neighbors import KNeighborsClassifier, KNeighborsRegressor
 from sklearn.pipeline import make_pipeline
-from sklearn.preprocessing import PolynomialFeatures
+from sklearn.preprocessing import PolynomialFeatures, StandardScaler
+from sklearn.tree import DecisionTreeRegressor
 from vega_datasets import local_data
 
 import simlib
@@ -27,6 +32,7 @@ def newton(C):
     return LogisticRegression(C=C, solver="newton-cholesky", tol=1e-12)
 
 
+IN_ORDER = {"kind": "kfold", "folds": 3, "shuffle": False}
 PAIRS = [
     ("baseline", DummyRegressor(), 3, 0),
     ("baseline", DummyClassifier(), 3, 3),
@@ -50,6 +56,44 @@ PAIRS = [
         2,
         0,
     ),
+    ({"kind": "lasso", "alpha": 0.08}, Lasso(0.08, tol=1e-14, max_iter=10**6), 10, 0),
+    ({"kind": "lasso", "alpha": 0.08}, Lasso(0.08, tol=1e-14, max_iter=10**6), 90, 0),
+    ({"kind": "standardised", "learner": "ridge"}, make_pipeline(StandardScaler(), Ridge()), 4, 0),
+    (
+        {"kind": "screened", "learner": "ridge", "keep": 3},
+        make_pipeline(SelectKBest(f_regression, k=3), Ridge()),
+        90,
+        0,
+    ),
+    (
+        {"kind": "screened", "learner": "knn", "keep": 3},
+        make_pipeline(SelectKBest(k=3), KNeighborsClassifier()),
+        20,
+        3,
+    ),
+    (
+        {
+            "kind": "tuned",
+            "candidates": {"kind": "ridge", "alpha": [1, 10, 100]},
+            "inner": IN_ORDER | {"average": "folds"},
+        },
+        GridSearchCV(Ridge(), {"alpha": [1, 10, 100]}, scoring="neg_mean_squared_error", cv=3),
+        10,
+        0,
+    ),
+    (
+        {
+            "kind": "stacked",
+            "learners": ["ridge", "baseline", {"kind": "lasso", "alpha": 0.2}],
+            "final": "ridge",
+            "inner": IN_ORDER,
+        },
+        StackingRegressor(
+            [("a", Ridge()), ("b", DummyRegressor()), ("c", Lasso(0.2, tol=1e-14))], Ridge(), cv=3
+        ),
+        4,
+        0,
+    ),
     ("lda", LinearDiscriminantAnalysis(), 4, 2),
     ("lda", LinearDiscriminantAnalysis(), 4, 3),
     ("logistic", newton(1), 4, 2),
@@ -60,7 +104,7 @@ PAIRS = [
 ]
 
 
-@pytest.mark.parametrize(("written", "estimator", "p", "classes"), PAIRS, ids=str)
+@pytest.mark.parametrize(("written", "estimator", "p", "classes"), PAIRS)
 def test_scikit_learn(written, estimator, p, classes, rng):
     def predict(X, y, X_test):
         model = clone(estimator).fit(X, y)
@@ -97,6 +141,29 @@ def test_unpenalised_logistic_stays_exact_on_awkward_data(flaw, rng):
     fits = kind("learners", {"kind": "logistic", "alpha": 0}).share(batch(X, y, 2))
     assert_close(fits.predict(slice(None), X[None]).probability[:, 1], expected, 1e-6)
     assert not fits.warnings
+
+
+def test_a_forests_trees_are_scikit_learns_on_the_same_bootstrap_counts(rng):
+    data, fresh = random_data(rng, 80, 3), rng.normal(size=(200, 3))
+    X, forest = data.X[0].astype(np.float32), kind("learners", {"kind": "forest", "trees": 5})
+    picks = (forest.draws(data.seeds, 80)[0, 1:].T * 80).astype(int)
+    counts = [np.bincount(each, minlength=80) for each in picks]
+    trees = [DecisionTreeRegressor(min_samples_leaf=5).fit(X, data.y[0], each) for each in counts]
+    found = forest.share(batch(X, data.y[0])).predict(slice(None), fresh[None]).value
+    assert_close(found, np.mean([each.predict(fresh) for each in trees], axis=0), 1e-8)
+
+
+@pytest.mark.parametrize("classes", [0, 2, 3])
+def test_random_features_give_the_same_forest_on_average(classes, rng):
+    data, fresh, trees = random_data(rng, 80, 9, classes), rng.normal(size=(20, 9)), 300
+    maker = RandomForestClassifier if classes else RandomForestRegressor
+    theirs = maker(trees, min_samples_leaf=5, max_features=2, random_state=0).fit(
+        data.X[0], data.y[0]
+    )
+    each = np.array([t.predict_proba(fresh) if classes else t.predict(fresh) for t in theirs])
+    forest = kind("learners", {"kind": "forest", "trees": 20_000, "max_features": 2})
+    found = numbers(forest.share(data).predict(slice(None), fresh[None]))
+    assert (np.abs(found - each.mean(axis=0)) < 4 * each.std(axis=0) / np.sqrt(trees)).all()
 
 
 def test_auto_data():

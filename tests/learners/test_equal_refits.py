@@ -17,6 +17,9 @@ REGRESSORS = [
     {"kind": "knn", "neighbors": 1},
     {"kind": "knn", "neighbors": 3},
     {"kind": "tree", "min_leaf": 1},
+    {"kind": "forest", "trees": 3, "min_leaf": 2, "max_features": 2},
+    {"kind": "lasso", "alpha": 0.1},
+    {"kind": "lasso", "alpha": 0.003, "intercept": False},
     {"kind": "tree", "min_leaf": 3, "max_depth": 2},
 ]
 CLASSIFIERS = [
@@ -27,6 +30,7 @@ CLASSIFIERS = [
     {"kind": "logistic", "alpha": 0},
     {"kind": "knn", "neighbors": 2},
     {"kind": "tree", "min_leaf": 2},
+    {"kind": "forest", "trees": 3, "min_leaf": 1},
 ]
 FLAWS = ["none", "constant", "copy", "sum", "scales", "offset", "whole", "lone", "twins", "near"]
 

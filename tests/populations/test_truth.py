@@ -54,6 +54,32 @@ CASES = [
     ({"kind": "gaussian_classes", "features": 1, "prevalence": 0.3}, "tree", CLASSES, CLASSES),
     ({"kind": "gaussian_classes", "classes": 4, "prevalence": 0.1}, "lda", CLASSES, []),
     ("gaussian_classes", "knn", CLASSES, []),
+    (
+        {"kind": "gaussian_classes", "shift": 0, "classes": 3},
+        "tree",
+        ["error_rate", "auc"],
+        ["error_rate", "auc"],
+    ),
+    ({"kind": "gaussian_classes", "prevalence": 0.2}, "lda", ["auc"], ["auc"]),
+    ({"kind": "gaussian_classes", "classes": 3}, "knn", ["auc"], []),
+    ("logistic", "logistic", ["auc"], []),
+    ("friedman1", {"kind": "lasso", "alpha": 0.1}, ["r2"], ["r2"]),
+    ("sine", "knn", ["r2"], ["r2"]),
+    ("friedman1", {"kind": "forest", "trees": 2}, ["r2", "mse"], []),
+    (
+        "linear",
+        {"kind": "standardised", "learner": {"kind": "screened", "keep": 2, "learner": "ridge"}},
+        REGRESSION,
+        REGRESSION,
+    ),
+    (
+        "logistic",
+        {"kind": "tuned", "candidates": ["lda", "logistic", "baseline"]},
+        CLASSES,
+        CLASSES,
+    ),
+    ({"kind": "grouped", "group_size": 1.5}, "ols", REGRESSION, REGRESSION),
+    ({"kind": "grouped", "group_size": 1.5, "outcome": "classification"}, "lda", CLASSES, CLASSES),
 ]
 
 
@@ -62,11 +88,16 @@ def test_truth_agrees_with_a_brute_force_test_set(data, learner, metrics, exact)
     population, learner = kind("data", data), kind("learners", learner)
     streams, kinds = Streams("1", range(2)), [kind("metrics", name) for name in metrics]
     fits = learner.share(population.datasets(40, streams))
-    truth, error = Oracle(population, 40, learner, "2").truths(fits, kinds, streams.child("truth"))
+    # One sampled truth's stated error has few degrees of freedom, so several are averaged.
+    oracle = Oracle(population, 40, learner, "2")
+    again = np.array([oracle.truths(fits, kinds, streams.child("truth", k)) for k in range(9)])
+    truth, error = again[:, 0].mean(axis=0), np.sqrt((again[:, 1] ** 2).mean(axis=0) / 9)
     test = population.datasets(300_000, streams.child("test"))
     predictions = fits.predict(slice(None), test.X)
     for metric, found, own_error in zip(kinds, truth, error, strict=True):
-        losses = metric.losses(test.y.ravel(), predictions).reshape(2, -1)
+        losses = metric.row_values(test.y.ravel(), predictions, np.arange(3) * test.n).reshape(
+            2, -1
+        )
         mean, step = losses.mean(axis=1), losses.std(axis=1) / np.sqrt(losses.shape[1])
         theirs = metric.finish(mean + step) - metric.finish(mean)
         assert (np.abs(found - metric.finish(mean)) <= 4 * np.hypot(theirs, own_error)).all()

@@ -8,7 +8,7 @@ import pytest
 from simlib.outcomes import Outcomes
 from simlib.report.advice import advice
 from simlib.report.evidence import Evidence, Measured
-from simlib.report.findings import findings
+from simlib.report.findings.answer import findings
 from simlib.report.wording import number
 from simlib.result import Result
 from simlib.scenario.model import load_scenario
@@ -33,8 +33,8 @@ def planted(sds, biases=(0, 0, 0), replicates=4000, **changes):
         errors = rng.normal(size=(len(row), replicates)) * row[:, None] + np.array(biases)[:, None]
         out.estimate[:, 0] = 1 + errors
         outcomes.append(out)
-    summary, comparisons = tabulate(scenario, outcomes, lambda rows: None)
-    return Evidence(Result(summary, comparisons, full_record(scenario), None))
+    tables = tabulate(scenario, outcomes, lambda rows: None)
+    return Evidence(Result(**tables, record=full_record(scenario), _rows=None))
 
 
 def test_a_winner_a_tie_and_a_reversal_give_three_right_sentences():

@@ -24,8 +24,10 @@ class Point(NamedTuple):
 
 
 def tick_text(value: float, share: bool = False) -> str:
+    if share and abs(value) >= 10:
+        return f"{tick_text(value)}×"
     value = round(value * 100, 10) if share else value
-    plain = f"{value:,.0f}" if 1000 <= abs(value) < 1e5 else f"{value:z.3g}"
+    plain = f"{value:,.0f}" if 1000 <= abs(value) < 1e5 else f"{value:z.4g}"
     return plain.replace("e+0", "e").replace("e-0", "e-").replace("-", "−") + "%" * share
 
 

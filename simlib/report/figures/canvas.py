@@ -55,7 +55,7 @@ class Plot:
     panels: list[Panel]
     legend: list[Key] = field(default_factory=list)
     height: float = 1.9  # of a panel's axes, in inches
-    left: float = 0.78  # room for the y axis
+    left: float = 0.84  # room for the y axis
     bottom: float = 0.55
 
     @property

@@ -15,7 +15,7 @@ def plots(evidence: Evidence, palette: Palette) -> list[Plot]:
         return []
     focus, example = evidence.record["focus"], _example(evidence)
     first = {"variance": "sd", "bias": "bias"}.get(focus, "rmse")
-    peers = [each for each in evidence.settings if each.n == example.n][:6]
+    peers = [each for each in evidence.settings if each.n == example.n][:9]
 
     @cache
     def replicates() -> pd.DataFrame:
@@ -29,16 +29,21 @@ def plots(evidence: Evidence, palette: Palette) -> list[Plot]:
         "beside": lambda: spreads.beside_truth(evidence, palette, evidence.settings),
         "scatter": lambda: spreads.against_truth(evidence, palette, example, replicates()),
         "luck": lambda: spreads.luck_of_the_split(evidence, palette, example, replicates()),
+        "choosers": lambda: spreads.as_choosers(evidence, palette),
         "splits": lambda: spreads.split_sketch(evidence, palette),
     }
     overview = "sweep" if _sweep_shows_all(evidence) else "beside"
+    dependent = any(evidence.traits("data", label) for label in evidence.entries["data"])
     wanted = {
         "folds": ["folds", "curve", "scatter", "splits"],
         "size": ["sweep", "curve"],
         "variance": ["folds", "scatter"],
         "cost": ["fits", "luck"],
-        "bias": [overview, "splits"],
-    }.get(focus, [overview, "folds", "curve", "fits", "scatter", "luck", "splits"])
+        "bias": [overview, *["splits"] * dependent],
+        "ranking": ["fits"],
+        "learners": ["beside"],
+        "choice": ["choosers"],
+    }.get(focus, [overview, "folds", "curve", "fits", "scatter", "luck", "choosers", "splits"])
     found = [makers[name]() for name in wanted]
     return [plot for plot in [found[0] or makers["beside"](), *found[1:]] if plot]
 

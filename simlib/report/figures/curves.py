@@ -41,7 +41,7 @@ def _scale(
 
 def _grid(name: str, against: str, runs: dict[str, list[Setting]], draw: Draw, first: str) -> Plot:
     """All three measures for a few runs of settings; for many, only the `first` measure."""
-    measures = list(MEASURES) if len(runs) <= 4 else [first]
+    measures = list(MEASURES) if len(runs) <= 4 and first != "bias" else [first]
     panels = [
         Panel(
             ": ".join(filter(None, [MEASURES[measure] * (len(measures) > 1), title])),
@@ -105,7 +105,7 @@ def against_sweep(evidence: Evidence, palette: Palette, first: str = "rmse") -> 
     sweep = evidence.sweep
     if sweep is None:
         return None
-    every = evidence.validators() or evidence.schemes
+    every = evidence.estimators()
     keys = {scheme: scheme_key(evidence, palette, scheme) for scheme in every[:_MOST_LINES]}
 
     def draw(run: Sequence[Setting], measure: str, axes: Axes) -> None:
@@ -178,7 +178,8 @@ def learning_curve(evidence: Evidence, palette: Palette) -> Plot | None:
     schemes = [s for s in evidence.validators() if evidence.kind(s) in ("kfold", "holdout", "loo")][
         :_MOST_LINES
     ]
-    if len(schemes) < 3:
+    independent = not any(evidence.traits("data", label) for label in evidence.entries["data"])
+    if len(schemes) < 3 or not independent or evidence.has_scores:
         return None
     keys = {
         scheme: replace(scheme_key(evidence, palette, scheme), dashes=None) for scheme in schemes

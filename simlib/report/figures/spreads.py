@@ -17,7 +17,7 @@ from simlib.report.figures.palette import FAINT, INK, Palette
 from simlib.report.wording import at, number
 
 _MOST_ROWS, _MOST_PANELS, _MOST_DOTS = 12, 12, 400
-_TRUTH = Key("true error", INK, "|")
+_TRUTH = Key("the truth", INK, "|")
 
 
 def spaced(items: Sequence[str], most: int) -> list[str]:
@@ -64,7 +64,7 @@ def beside_truth(
             _truth_tick(axes, cell.truth, row)
 
     caption = (
-        "Each scheme's mean estimate beside the mean true error. The gap is the bias. The pale "
+        "Each scheme's mean estimate beside the mean truth. The gap is the bias. The pale "
         "band holds the middle 90% of errors, drawn from the truth, and the thin bar spans two "
         "Monte Carlo errors either way."
     )
@@ -107,7 +107,7 @@ def against_truth(
             clip_on=False,
         )
         axes.plot(ends, ends, color=INK, linewidth=1)
-        axes.set(xlim=ends, ylim=ends, xlabel="True error", ylabel="Estimate")
+        axes.set(xlim=ends, ylim=ends, xlabel="Truth", ylabel="Estimate")
         linear_ticks(axes.xaxis)
         linear_ticks(axes.yaxis)
 
@@ -206,12 +206,54 @@ def luck_of_the_split(
     return _rows_plot("luck-of-the-split", caption, panels, len(names), [_TRUTH])
 
 
+def as_choosers(evidence: Evidence, palette: Palette) -> Plot | None:
+    choices, panels = evidence.result.choices.query("replicates > 1"), []
+    schemes = spaced(evidence.schemes, _MOST_ROWS)
+
+    def draw(rows: list[Cell], measure: str, label: str, axes: Axes) -> None:
+        values = np.array(
+            [[getattr(row, measure), getattr(row, f"{measure}_mcse")] for row in rows]
+        )
+        calm = values[values[:, 0] <= 8 * np.median(values[:, 0])]
+        names = [evidence.scheme(row.scheme) for row in rows]
+        rows_axis(axes, names, len(schemes), [0, *(calm @ [1, 2])], label)
+        for at_row, (row, (value, mcse)) in enumerate(zip(rows, values, strict=True)):
+            colour = scheme_key(evidence, palette, row.scheme).colour
+            axes.barh(at_row, value, 0.34, color=colour)
+            axes.plot(
+                [max(0, value - 2 * mcse), value + 2 * mcse], [at_row] * 2, color=INK, linewidth=1
+            )
+
+    for _, group in list(
+        choices[choices.scheme.isin(schemes)].groupby(["data", "n", "metric"], sort=False)
+    )[:3]:
+        rows: list[Cell] = list(group.itertuples())
+        where = evidence.where(rows[0], but="learner")
+        for measure, title, label in [
+            ("hit_rate", "Picks the best", "Share of datasets"),
+            ("regret", "Regret", "In the metric's units"),
+        ]:
+            panels.append(
+                Panel(title + at(where), partial(draw, rows, measure, label), title + at(where))
+            )
+    caption = (
+        "Each scheme as a chooser among the learners. Regret is the mean gap between the true "
+        "error of its pick and that of the truly best fit. The thin bar spans two Monte Carlo "
+        "errors either way, and a bar that reaches the edge goes beyond it."
+    )
+    return _rows_plot("choosers", caption, panels, len(schemes), []) if panels else None
+
+
 def split_sketch(evidence: Evidence, palette: Palette) -> Plot | None:
     sketches = evidence.record["sketches"]
     by_kind = {
         evidence.kind(s): s for s in [*reversed(evidence.schemes), evidence.usual] if s in sketches
     }
-    schemes = [s for s in evidence.schemes if s in by_kind.values()][:6]
+    schemes = [
+        s
+        for s in evidence.schemes
+        if s in by_kind.values() and "leaks" not in evidence.traits("scheme", s)
+    ][:6]
     if not schemes:
         return None
 

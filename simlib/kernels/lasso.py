@@ -1,0 +1,178 @@
+"""The lasso by an active-set method, which ends at the exact solution.
+
+It is feature-sign search (Lee, Battle, Raina and Ng 2006) on the Gram matrix. A column of that is
+made only when its feature becomes active, and is downdated for each split.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from simlib.core.arrays import Flags, Floats, Ints
+from simlib.core.splits import Splits
+from simlib.kernels.compile import kernel, routine
+from simlib.kernels.linalg import add_scaled, cholesky, copy, dot, least_share, set_scaled, solve
+from simlib.kernels.splits import changes
+
+UNIQUE, AMBIGUOUS, FAILED = 0, 1, 2
+_SLACK = 1e-9  # on the optimality conditions, relative to the penalty
+
+
+class _Work(NamedTuple):
+    gram: Floats  # a row for each column of the data that has been needed, and
+    made: Flags  # whether it has
+    split_gram: Floats
+    split_made: Flags
+    total: Floats  # of the data's columns
+    mean: Floats
+    pull: Floats  # minus the gradient of the squared error
+    active: Ints
+    sign: Floats
+    step: Floats
+    factor: Floats
+
+
+@kernel
+def fit(
+    data: Floats, intercept: bool, alpha: float, start: Floats, splits: Splits
+) -> tuple[Floats, Ints, Floats]:
+    """`data` is datasets x rows x (features, y), centred if there is an intercept.
+
+    Returns the test rows' predictions, each split's status, and each dataset's last slopes.
+    """
+    _, n, size = data.shape
+    out, status = np.zeros(len(splits.test_rows)), np.zeros(len(splits.repeat), np.int64)
+    last, most = start.copy(), min(size, n + 2)
+    work = _Work(
+        np.empty((size, size)),
+        np.zeros(size, np.bool_),
+        np.empty((size, size)),
+        np.zeros(size, np.bool_),
+        np.zeros(size),
+        np.zeros(size),
+        np.empty(size),
+        np.empty(size, np.int64),
+        np.empty(size),
+        np.empty(size),
+        np.empty((most, most)),
+    )
+    for b in range(len(data)):
+        _one_dataset(out, status, last[b], start[b], data[b], intercept, alpha, splits, b, work)
+    return out, status, last
+
+
+@routine
+def _one_dataset(
+    out: Floats,
+    status: Ints,
+    beta: Floats,
+    start: Floats,
+    data: Floats,
+    intercept: bool,
+    alpha: float,
+    splits: Splits,
+    b: int,
+    work: _Work,
+) -> None:
+    p = len(beta)
+    for j in range(p + 1):
+        work.made[j], work.total[j] = False, 0.0
+    for i in range(len(data)):
+        add_scaled(work.total, 1.0, data[i])
+    for s in range(splits.first[b], splits.first[b + 1]):
+        rows, weights = changes(splits, s)
+        size = float(len(data))
+        copy(work.mean, work.total)
+        for k in range(len(rows)):
+            size += weights[k] - 1
+            add_scaled(work.mean, weights[k] - 1.0, data[rows[k]])
+        set_scaled(work.mean, intercept / size, work.mean)
+        for j in range(p + 1):
+            work.split_made[j] = False
+        copy(beta, start)
+        status[s] = _solve(beta, data, rows, weights, size, alpha * size, work)
+        level = work.mean[p] - dot(beta, work.mean)
+        for t in range(splits.test_start[s], splits.test_start[s + 1]):
+            out[t] = level + dot(beta, data[splits.test_rows[t]])
+
+
+@routine
+def _make_column(j: int, data: Floats, rows: Ints, weights: Ints, size: float, work: _Work) -> None:
+    if not work.made[j]:
+        set_scaled(work.gram[j], data[0, j], data[0])
+        for i in range(1, len(data)):
+            add_scaled(work.gram[j], data[i, j], data[i])
+    column = work.split_gram[j]
+    copy(column, work.gram[j])
+    for k in range(len(rows)):
+        add_scaled(column, (weights[k] - 1) * data[rows[k], j], data[rows[k]])
+    add_scaled(column, -size * work.mean[j], work.mean)
+    work.made[j] = work.split_made[j] = True
+
+
+@routine
+def _solve(
+    beta: Floats, data: Floats, rows: Ints, weights: Ints, size: float, penalty: float, work: _Work
+) -> int:
+    p, count, status = len(beta), 0, UNIQUE
+    active, sign, pull, gram = work.active, work.sign, work.pull, work.split_gram
+    _make_column(p, data, rows, weights, size, work)
+    for j in range(p):
+        if beta[j]:
+            _make_column(j, data, rows, weights, size, work)
+            if gram[j, j] > 1e-7 * work.gram[j, j]:
+                active[count], sign[count] = j, np.sign(beta[j])
+                count += 1
+            else:  # constant here, or else downdating has lost its digits
+                beta[j], status = 0.0, AMBIGUOUS
+    settled, share = count == 0, 1.0
+    for _ in range(100 + 50 * len(work.factor)):
+        copy(pull, gram[p])
+        for a in range(count):
+            add_scaled(pull, -beta[active[a]], gram[active[a]])
+        if settled:
+            joining, strongest = -1, 0.0
+            for j in range(p):
+                if beta[j] == 0 and abs(pull[j]) > strongest * (1 + _SLACK):
+                    joining, strongest = j, abs(pull[j])
+            if strongest <= penalty * (1 + _SLACK):
+                tied = strongest > penalty * (1 - 100 * _SLACK)
+                return AMBIGUOUS if tied or share < 1e-6 else status
+            if count == len(work.factor):
+                return FAILED
+            if not work.split_made[joining]:
+                _make_column(joining, data, rows, weights, size, work)
+            active[count], sign[count] = joining, np.sign(pull[joining])
+            count += 1
+        count, settled, share = _step(beta, count, penalty, work)
+        if share == 0:
+            return FAILED
+    return FAILED
+
+
+@routine
+def _step(beta: Floats, count: int, penalty: float, work: _Work) -> tuple[int, bool, float]:
+    """Newton's step for the present signs, cut short where a slope reaches zero and leaves."""
+    active, sign, step, L = work.active, work.sign, work.step, work.factor
+    for a in range(count):
+        step[a] = work.pull[active[a]] - penalty * sign[a]
+        for c in range(a + 1):
+            L[a, c] = work.split_gram[active[a], active[c]]
+        L[a, a] *= 1 + 1e-12  # with collinear columns, the step then runs until one leaves
+    if count and cholesky(L, count) == 0:
+        return count, False, 0.0
+    share = least_share(L, count)
+    solve(L, step, count)
+    length, leaving = 1.0, -1
+    for a in range(count):
+        if sign[a] * (beta[active[a]] + length * step[a]) <= 0:
+            length, leaving = -beta[active[a]] / step[a] if step[a] else 0.0, a
+    large = False
+    for a in range(count):
+        beta[active[a]] += length * step[a]
+        large |= abs(step[a]) > 1e-4 * abs(beta[active[a]])
+    if leaving < 0:
+        return count, share > 1e-4 or not large, share  # an ill-conditioned step is refined
+    beta[active[leaving]] = 0.0
+    active[leaving], sign[leaving] = active[count - 1], sign[count - 1]
+    return count - 1, count == 1, share

@@ -1,0 +1,43 @@
+"""The area under the ROC curve, for many sets of rows."""
+
+import numpy as np
+
+from simlib.core.arrays import Floats, Ints
+from simlib.kernels.compile import kernel
+
+
+@kernel
+def auc_values(score: Floats, positive: Floats, starts: Ints) -> Floats:
+    """Each set's AUC plus each row's influence on it (DeLong et al. 1988), or NaN.
+
+    `positive` is a label or its probability.
+    """
+    out = np.full(len(score), np.nan)
+    for s in range(len(starts) - 1):
+        rows = starts[s] + np.argsort(score[starts[s] : starts[s + 1]], kind="mergesort")
+        positives = negatives = 0.0
+        for row in rows:
+            positives += positive[row]
+            negatives += 1 - positive[row]
+        if not (positives > 0 and negatives > 0):
+            continue
+        area, lower_positives, lower_negatives, first = 0.0, 0.0, 0.0, 0
+        while first < len(rows):
+            last, tied = first + 1, positive[rows[first]]
+            while last < len(rows) and score[rows[last]] == score[rows[first]]:
+                tied += positive[rows[last]]
+                last += 1
+            beaten = (lower_negatives + (last - first - tied) / 2) / negatives
+            beating = 1 - (lower_positives + tied / 2) / positives
+            for row in rows[first:last]:
+                out[row] = (
+                    positive[row] * beaten / positives + (1 - positive[row]) * beating / negatives
+                )
+            area += tied * beaten / positives
+            lower_positives += tied
+            lower_negatives += last - first - tied
+            first = last
+        for row in rows:
+            share = positive[row] / positives + (1 - positive[row]) / negatives
+            out[row] = area + len(rows) * (out[row] - area * share)
+    return out

@@ -1,0 +1,80 @@
+"""Least squares with a penalty on the slopes' absolute values."""
+
+from typing import NamedTuple
+
+import numpy as np
+from pydantic import Field
+
+from simlib.core.arrays import Flags, Floats, Ints, Which
+from simlib.core.datasets import Dataset, Datasets, Shape
+from simlib.core.predictions import LinearForm, Predictions
+from simlib.core.splits import Splits, train_on_all
+from simlib.errors import FitError
+from simlib.kernels import lasso
+from simlib.learners.algebra import centre_of
+from simlib.learners.base import Fits, Learner
+
+
+class _Model(NamedTuple):
+    centre: Floats  # of the features, then of y
+    slopes: Floats
+
+
+class Lasso(Learner):
+    """The lasso, solved exactly. Of tied features, the first enters."""
+
+    kind = "lasso"
+    tasks = ("regression",)
+
+    alpha: float = Field(1.0, gt=0)
+    """The penalty, as scikit-learn's."""
+    intercept: bool = True
+    """Fit an intercept, which is never penalised."""
+
+    def fit(self, train: Dataset) -> _Model:
+        fits = _LassoFits(self, Datasets.of(train))
+        return _Model(fits.centre[0, 0], fits.slopes[0])
+
+    def predict(self, model: _Model, X: Floats) -> Floats:
+        return model.centre[-1] + (X - model.centre[:-1]) @ model.slopes
+
+    def share(self, data: Datasets, probabilities: bool = True) -> Fits:
+        return _LassoFits(self, data)
+
+    def seconds(self, shape: Shape, fits: int) -> float:
+        active = min(shape.n, shape.features)
+        return (
+            3e-5
+            + 2e-8 * shape.n * shape.features
+            + 5e-9 * (fits + active) * active * shape.features
+        )
+
+
+class _LassoFits(Fits):
+    learner: Lasso
+
+    def __init__(self, learner: Lasso, data: Datasets) -> None:
+        super().__init__(learner, data)
+        both = np.concatenate([data.X, data.y[..., None]], axis=2)
+        self.centre = centre_of(both) * learner.intercept
+        self._centred, self.slopes = both - self.centre, np.zeros((len(data), data.features))
+        _, status, self.slopes = self._fit_splits(train_on_all(len(data), 1))
+        if (status == lasso.FAILED).any():
+            raise FitError("the lasso did not converge")
+
+    def _fit_splits(self, splits: Splits) -> tuple[Floats, Ints, Floats]:
+        return lasso.fit(
+            self._centred, self.learner.intercept, self.learner.alpha, self.slopes, splits
+        )
+
+    def shortcut(self, splits: Splits) -> tuple[Predictions, Flags]:
+        out, status, _ = self._fit_splits(splits)
+        levels = np.repeat(self.centre[:, 0, -1], np.diff(splits.test_start[splits.first]))
+        return Predictions(out + levels), status != lasso.UNIQUE
+
+    def linear(self) -> LinearForm:
+        centre = self.centre[:, 0]
+        return LinearForm(centre[:, -1] - (centre[:, :-1] * self.slopes).sum(axis=1), self.slopes)
+
+    def predict(self, which: Which, X: Floats) -> Predictions:
+        return Predictions(self.linear()(which, X).ravel())

@@ -1,0 +1,60 @@
+"""What the truth can ask about the rows on which a fit is judged."""
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+from numpy.random import Generator
+from numpy.typing import NDArray
+
+from simlib.core.arrays import Floats
+from simlib.core.laws import Law
+from simlib.core.predictions import LinearForm
+
+
+class Piece(NamedTuple):
+    """One component of a population, at nodes of a quadrature rule."""
+
+    weight: Floats  # datasets x nodes
+    law: Law
+
+
+class TestSets(NamedTuple):
+    """Independent test sets for each of some datasets, end to end along the points."""
+
+    X: Floats  # datasets x points x features
+    law: Law
+    y: NDArray[Any]  # a draw from the law
+
+
+class NewRows:
+    """Only `test_sets` is needed. Each of the others allows an exact truth."""
+
+    def test_sets(
+        self, which: slice, generators: Sequence[Generator], count: int, size: int
+    ) -> TestSets:
+        """`count` sets of `size` points for each of `which` datasets. Later calls draw on."""
+        raise NotImplementedError
+
+    def every_row(self) -> TestSets | None:
+        """All the rows, where they are finitely many."""
+        return None
+
+    def is_pure_guesswork(self) -> bool:
+        """Whether all classes are equally likely, whatever the features."""
+        return False
+
+    def linear_loss(self, loss: str, form: LinearForm) -> Floats | None:
+        """The exact value of a metric's `closed_form` for linear fits, if it is known."""
+        return None
+
+    def logit_nodes(self, form: LinearForm) -> list[tuple[Floats, Piece]] | None:
+        """A quadrature rule over linear classifiers' logits, if their law is known."""
+        return None
+
+    def line_edges(self) -> Floats | None:
+        """With one feature: panels that cover it, and in each of which its law is smooth."""
+        return None
+
+    def line_pieces(self, x: Floats) -> list[Piece]:
+        """With one feature: the density and the law of y at x."""
+        raise NotImplementedError

@@ -1,0 +1,1 @@
+"""Sentences computed from the tables. None names a winner inside Monte Carlo error."""

@@ -1,0 +1,81 @@
+"""Findings about the learners, and about choosing among them."""
+
+from collections import defaultdict
+
+import numpy as np
+
+from simlib.report.evidence import ENOUGH, Cell, Evidence, Measured, Setting
+from simlib.report.wording import at, number, percent, size_of
+from simlib.summary import mean_and_error
+
+_MOST_SENTENCES = 3
+
+
+def true_errors(evidence: Evidence) -> list[str]:
+    """The learners with the highest and the lowest truth, paired over the same datasets."""
+    rivals = defaultdict(list)
+    for each in evidence.settings:
+        rivals[each.keys["data"], each.n, each.keys["metric"]].append(each)
+    found = []
+    for group in [group for group in rivals.values() if group[1:]][:_MOST_SENTENCES]:
+        low, *_, high = sorted(group, key=lambda each: _first(each).truth)
+        gaps = _truths(evidence, high) - _truths(evidence, low)
+        value, mcse = np.array(mean_and_error(gaps)) / (
+            _first(low).truth if evidence.relative else 1
+        )
+        gap = Measured(value, mcse if np.isfinite(gaps).sum() >= ENOUGH else np.nan)
+        above, below = (evidence.name("learner", each.keys["learner"]) for each in (high, low))
+        where, truth = (
+            at(evidence.where(_first(low), but="learner")),
+            "true score" if evidence.has_scores else "true error",
+        )
+        if gap.is_clear():
+            found.append(
+                f"The {truth} of {above} is {size_of(evidence, gap)} above that of {below}{where}."
+            )
+        else:
+            found.append(f"The {truth}s of {above} and {below} do not clearly differ{where}.")
+    return found
+
+
+def _first(setting: Setting) -> Cell:
+    return next(iter(setting.cells.values()))
+
+
+def _truths(evidence: Evidence, setting: Setting) -> np.ndarray:
+    return evidence.result.replicates_of(
+        **setting.keys, scheme=_first(setting).scheme
+    ).truth.to_numpy()
+
+
+def choosing(evidence: Evidence) -> list[str]:
+    """The usual scheme as a chooser, beside the one that costs least."""
+    choices, found = evidence.result.choices.query("replicates > 0"), []
+    fits = {s: cell.fits for each in evidence.settings for s, cell in each.cells.items()}
+    cheapest = min(evidence.validators() or fits, key=fits.__getitem__)
+    for _, group in list(choices.groupby(["data", "n", "metric"], sort=False))[:_MOST_SENTENCES]:
+        by_scheme: dict[str, Cell] = dict(zip(group.scheme, group.itertuples(), strict=True))
+        rows = [by_scheme[s] for s in dict.fromkeys([evidence.usual, cheapest]) if s in by_scheme]
+        if not rows:
+            continue
+        first, *others = (_record(evidence, row) for row in rows)
+        text = (
+            f"Among {rows[0].candidates} learners{at(evidence.where(rows[0], but='learner'))}, "
+            f"{first[0]} picks the truly best in {first[1]} of datasets, and its pick is on "
+            f"average {first[2]} worse than the best"
+        )
+        found.append(
+            text
+            + "".join(
+                f"; for {name} these are {hits} and {regret}" for name, hits, regret in others
+            )
+            + "."
+        )
+    return found
+
+
+def _record(evidence: Evidence, row: Cell) -> tuple[str, str, str]:
+    regret = Measured(row.regret, row.regret_mcse)
+    share = evidence.relative and row.best_truth > 0
+    size = percent(Measured(*np.array(regret) / row.best_truth)) if share else number(regret)
+    return evidence.scheme(row.scheme), percent(Measured(row.hit_rate, row.hit_rate_mcse)), size

@@ -1,0 +1,48 @@
+"""What a scheme turns into an estimate, and what it returns."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from simlib.core.arrays import Floats, Ints, known_run_means, run_means
+from simlib.core.datasets import Datasets
+from simlib.core.predictions import Predictions
+from simlib.core.splits import Splits
+from simlib.metrics.base import Metric
+
+
+class Estimate(NamedTuple):
+    """For each dataset."""
+
+    value: Floats
+    undefined_folds: Ints | int = 0  # left out of the value, as the metric has none there
+
+
+@dataclass(frozen=True)
+class HeldOut:
+    """The labels and predictions of every split's test rows, end to end."""
+
+    data: Datasets
+    splits: Splits
+    y: NDArray[Any]
+    predictions: Predictions
+    own_estimate: Callable[[Metric], Floats]  # the learner's, if it has one
+
+    def scores(self, metric: Metric, starts: Ints, rows: Ints | None = None) -> Floats:
+        """The unfinished score of each run of test rows, or of each run of the chosen `rows`."""
+        if rows is None:
+            return run_means(metric.row_values(self.y, self.predictions, starts), starts)
+        return run_means(
+            metric.row_values(self.y[rows], self.predictions.take(rows), starts), starts
+        )
+
+
+def mean_of_defined(scores: Floats, first: Ints, metric: Metric) -> Estimate:
+    """A NaN loss is a failure, but a fold without both classes merely has no AUC."""
+    if metric.is_mean_loss:
+        return Estimate(run_means(scores, first))
+    undefined = np.add.reduceat(np.isnan(scores).astype(np.int64), first[:-1])
+    return Estimate(known_run_means(scores, first), undefined)

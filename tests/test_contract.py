@@ -1,0 +1,75 @@
+"""Every population x learner x scheme x metric works, or is refused up front with the reason."""
+
+from itertools import product
+from pathlib import Path
+
+import pytest
+
+import simlib
+from simlib.scenario.catalog import Catalog
+from simlib.scenario.model import load_scenario
+
+PLUGIN = Path(__file__).parents[1] / "docs/examples/my_kinds.py"
+KINDS = Catalog([PLUGIN]).kinds
+NEAR = {"kind": "knn", "neighbors": 2}
+TWO_FOLDS = {"kind": "kfold", "folds": 2}
+# What a kind needs, or what keeps it quick. A new kind with neither joins by itself.
+SETTINGS = {
+    "sklearn": [
+        {"estimator": f"sklearn.dummy.Dummy{name}"} for name in ("Regressor", "Classifier")
+    ],
+    "forest": [{"trees": 2}],
+    "tuned": [{"candidates": [NEAR, "baseline"], "inner": TWO_FOLDS}],
+    "screened": [{"learner": NEAR, "keep": 2}],
+    "standardised": [{"learner": NEAR}],
+    "stacked": [{"learners": [NEAR], "final": NEAR, "inner": TWO_FOLDS}],
+    "grouped": [
+        {"outcome": outcome, "group_size": 3} for outcome in ("regression", "classification")
+    ],
+    "gaussian_classes": [{"classes": 2}, {"classes": 3}],
+    "bootstrap": [
+        {"resamples": 3, "variant": each} for each in ("oob", "632", "632plus", "optimism")
+    ],
+    **{
+        name: [{"folds": 3}]
+        for name in ("kfold", "group_kfold", "blocked_kfold", "burman", "forward_chain")
+    },
+}
+
+
+def entries(family):
+    return [{"kind": name, **each} for name in KINDS[family] for each in SETTINGS.get(name, [{}])]
+
+
+@pytest.mark.parametrize("data", entries("data"), ids=str)
+def test_every_combination(data):
+    scenario = {
+        "n": 48,
+        "replicates": 2,
+        "data": data,
+        "schemes": entries("schemes"),
+        "plugins": PLUGIN,
+    }
+    scenario["resplit_every"] = 0
+    suitable = {}
+    for family, other in [("learners", {"metrics": None}), ("metrics", {"learners": "baseline"})]:
+        suitable[family] = []
+        for entry in entries(family):
+            try:
+                load_scenario(scenario | other | {family: entry})
+                suitable[family].append(entry)
+            except simlib.InputError as error:
+                assert "is for" in str(error)  # noqa: PT017
+    result = simlib.run(scenario | suitable)
+    keys, listed = ["learner", "scheme", "metric"], result.record["entries"]
+    accounted = [
+        tuple(row)
+        for table in (result.summary, result.not_applicable)
+        for row in table[keys].to_numpy()
+    ]
+    assert sorted(accounted) == sorted(
+        product(*([entry["label"] for entry in listed[key]] for key in keys))
+    )
+    assert result.not_applicable.reason.str.len().gt(10).all()
+    assert result.summary.query("failed > 0")[[*keys, "failure"]].to_numpy().tolist() == []
+    assert len(result.summary) > len(result.not_applicable)
