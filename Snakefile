@@ -11,5 +11,11 @@ rule all:
         STUDY.stamp,
 
 
+rule replicate:
+    input:
+        "reports/replications.html",
+        REPLICATIONS.stamp,
+
+
 include: "workflow/rules/simulate.smk"
 include: "workflow/rules/report.smk"

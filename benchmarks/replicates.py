@@ -12,7 +12,7 @@ import numpy as np
 from scipy.special import expit
 from sklearn.base import clone
 from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
-from sklearn.linear_model import LinearRegression, LogisticRegression, Ridge
+from sklearn.linear_model import Lasso, LinearRegression, LogisticRegression, Ridge
 from sklearn.model_selection import KFold, LeaveOneOut, cross_val_predict
 from sklearn.neighbors import KNeighborsClassifier, KNeighborsRegressor
 from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
@@ -26,6 +26,7 @@ TEST_ROWS = 10_000
 CASES = [
     ("ols", "linear", LinearRegression()),
     ("ridge", "linear", Ridge()),
+    ({"kind": "lasso", "alpha": 0.05}, "linear", Lasso(0.05)),
     ("lda", "logistic", LinearDiscriminantAnalysis()),
     ("logistic", "logistic", LogisticRegression()),
     ("knn", "linear", KNeighborsRegressor()),
@@ -62,10 +63,11 @@ def our_replicates(count, learner, data, n, p):
 def main(wanted):
     heading("learner", "data", "n, p")
     for learner, data, estimator in CASES:
-        for n, p in SHAPES if not wanted or learner in wanted else []:
+        name = learner if isinstance(learner, str) else learner["kind"]
+        for n, p in SHAPES if not wanted or name in wanted else []:
             ours = partial(our_replicates, learner=learner, data=data, n=n, p=p)
             theirs = partial(their_replicates, estimator=estimator, data=data, n=n, p=p)
-            race([learner, data, f"{n}, {p}"], theirs, ours, least=20)
+            race([name, data, f"{n}, {p}"], theirs, ours, least=20)
 
 
 if __name__ == "__main__":

@@ -4,10 +4,11 @@ python benchmarks/same_splits.py [NAME ...]
 """
 
 import sys
+from itertools import combinations_with_replacement
 
 import numpy as np
 from sklearn.ensemble import RandomForestClassifier, RandomForestRegressor
-from sklearn.linear_model import Lasso, Ridge
+from sklearn.linear_model import Lasso, LinearRegression, Ridge
 from sklearn.model_selection import (
     GridSearchCV,
     KFold,
@@ -87,6 +88,24 @@ def lasso():
     )
 
 
+def nested_cv():
+    X, y = draw(500, 20)
+
+    def loop():
+        rng, losses = np.random.default_rng(0), []
+        for _ in range(200):
+            fold = rng.permutation(500) % 5
+            for left_out in combinations_with_replacement(range(5), 2):
+                test = np.isin(fold, left_out)
+                losses.append(
+                    (y[test] - LinearRegression().fit(X[~test], y[~test]).predict(X[test])) ** 2
+                )
+
+    scheme = {"kind": "nested_cv", "folds": 5, "repeats": 200}
+    ours = repeated(lambda: simlib.estimate(X, y, "ols", scheme))
+    race(["least squares, nested CV, K = 5, 200 repeats", "500, 20"], repeated(loop), ours)
+
+
 def forest():
     learner("regression forest, K = 10", "forest", RandomForestRegressor(min_samples_leaf=5), [10])
     learner(
@@ -100,6 +119,6 @@ def forest():
 
 if __name__ == "__main__":
     heading("job", "n, p")
-    for job in [tuning, lasso, forest]:
+    for job in [tuning, lasso, forest, nested_cv]:
         if job.__name__ in sys.argv[1:] or not sys.argv[1:]:
             job()

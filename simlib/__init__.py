@@ -21,6 +21,8 @@ __all__ = list(_HOMES)
 
 
 def __getattr__(name: str) -> Any:
+    if name == "Scheme":  # the base that plug-ins need
+        return import_module(_HOMES[name]).PlainScheme
     if name not in _HOMES:
         raise AttributeError(f"module 'simlib' has no attribute '{name}'")
     return getattr(import_module(_HOMES[name]), name)

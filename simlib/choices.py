@@ -19,6 +19,8 @@ def choice_rows(simulated: Sequence[tuple[Unit, Outcomes]]) -> Iterator[Columns]
     """For units on the same datasets. A tie in the estimates is broken evenly."""
     rivals = defaultdict(list)
     for unit, found in simulated:
+        if "compares" in unit.learner.kind.traits():
+            continue
         for s, scheme in enumerate(unit.schemes):
             for m, metric in enumerate(unit.metrics):
                 sign = -1 if metric.kind.higher_is_better else 1
@@ -29,7 +31,10 @@ def choice_rows(simulated: Sequence[tuple[Unit, Outcomes]]) -> Iterator[Columns]
     for (scheme_label, metric_label, sign), pairs in rivals.items():
         if len(pairs) < 2:
             continue
-        estimate, truth = sign * np.array(pairs).swapaxes(0, 1)
+        common = min(len(each) for each, _ in pairs)  # a stopping rule can leave them unequal
+        estimate, truth = sign * np.array([np.array(pair)[:, :common] for pair in pairs]).swapaxes(
+            0, 1
+        )
         complete = ~np.isnan(estimate + truth).any(axis=0)
         estimate, truth = estimate[:, complete], truth[:, complete]
         least, best = estimate.min(axis=0), truth.min(axis=0)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -17,7 +18,7 @@ from simlib.evaluate import hold_out, scheme_splits
 from simlib.learners.base import Fits, Learner
 from simlib.metrics.base import Metric
 from simlib.populations.base import learner_seeds
-from simlib.scenario.applicability import DEFAULT_METRICS, mismatch, own_score_refusal
+from simlib.scenario.applicability import DEFAULT_METRICS, mismatch, pairing_refusal
 from simlib.scenario.catalog import Catalog
 from simlib.scenario.entries import expand
 from simlib.schemes.base import Scheme
@@ -25,6 +26,8 @@ from simlib.schemes.scoring import Estimate
 from simlib.simulate import NO_DEFINED_FOLD, reproducible
 from simlib.sources import digest
 from simlib.units import Entry
+
+_catalog = cache(Catalog)
 
 
 def estimate(
@@ -37,6 +40,7 @@ def estimate(
     *,
     groups: ArrayLike | None = None,
     time: ArrayLike | None = None,
+    level: float = 0.95,
 ) -> pd.DataFrame:
     """Each scheme's estimate of the learner's error, as a row.
 
@@ -45,7 +49,9 @@ def estimate(
     learner does, and failing that y's type; it is then `mse` or `error_rate`. `groups` and `time`
     give each row's, for the schemes that respect them.
     """
-    catalog = Catalog()
+    if not 0 < level < 1:
+        raise InputError(f"level: {level} is not between 0 and 1")
+    catalog = _catalog()
     learners = expand("learners", learner, catalog)
     metrics = expand("metrics", metric, catalog) if metric is not None else []
     task = _task(y, [each.kind for each in learners], [each.kind for each in metrics])
@@ -60,9 +66,7 @@ def estimate(
             raise InputError(f"{entry.label}: {reason}")
     for each in learners:
         reasons = [mismatch(task, each.kind, entry.kind) for entry in metrics]
-        for reason in filter(
-            None, reasons + [own_score_refusal(s.kind, each.kind) for s in chosen]
-        ):
+        for reason in filter(None, reasons + [pairing_refusal(s.kind, each.kind) for s in chosen]):
             raise InputError(f"{each.label}: {reason}")
     rows: list[dict[str, Any]] = []
     with reproducible():
@@ -72,10 +76,10 @@ def estimate(
                     data, any(entry.kind.needs_probabilities for entry in metrics)
                 )
                 for scheme in chosen:
-                    rows += _rows(fits, each.label, scheme, metrics, streams)
+                    rows += _rows(fits, each.label, scheme, metrics, streams, level)
             except FitError as error:
                 raise InputError(f"{each.label}: {error}") from error
-    return pd.DataFrame(rows)
+    return pd.DataFrame({name: [row[name] for row in rows] for name in rows[0]})
 
 
 def _rows(
@@ -84,8 +88,9 @@ def _rows(
     scheme: Entry[Scheme],
     metrics: Sequence[Entry[Metric]],
     streams: Streams,
+    level: float,
 ) -> Iterator[dict[str, Any]]:
-    held = hold_out(fits, scheme_splits(scheme.kind, fits.data, streams))
+    held = hold_out(fits, scheme_splits(scheme.kind, fits.data, streams), level)
     for metric in metrics:
         failure = scheme.kind.metric_refusal(fits.data.shape, metric.kind)
         found = Estimate(np.array([np.nan])) if failure else scheme.kind.estimate(held, metric.kind)
@@ -93,6 +98,9 @@ def _rows(
         yield {
             "scheme": scheme.label,
             "estimate": value,
+            "lower": np.ravel(found.lower)[0],
+            "upper": np.ravel(found.upper)[0],
+            "p_value": np.ravel(found.p_value)[0] if fits.rival else np.nan,
             "metric": metric.label,
             "learner": learner,
             "fits": held.splits.total,

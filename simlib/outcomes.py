@@ -13,6 +13,10 @@ class Outcomes:
     """Every array is schemes x metrics x replicates. What is missing is NaN, or None for text."""
 
     estimate: NDArray[np.float64]
+    lower: NDArray[np.float64]
+    upper: NDArray[np.float64]
+    p_value: NDArray[np.float64]
+    rejected: NDArray[np.float64]  # 1 or 0
     truth: NDArray[np.float64]
     truth_se: NDArray[np.float64]
     estimate_resplit: NDArray[np.float64]  # the same dataset, split afresh

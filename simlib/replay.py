@@ -50,7 +50,9 @@ def replay(
                 files["predictions"].append(_prediction_table(entry.label, splits, fits))
             except Exception as error:
                 lines.append(f"{entry.label} fails: {describe(error)}")
-    estimates = rows[["scheme", "metric", "estimate", "truth", "failure", "warning"]]
+    estimates = rows[
+        ["scheme", "metric", "estimate", "truth", "lower", "upper", "p_value", "failure", "warning"]
+    ]
     files["estimates"] = [estimates]
     out = out or Path("replay", f"{scenario.name}-{replicate}")
     out.mkdir(parents=True, exist_ok=True)
@@ -98,6 +100,8 @@ def _prediction_table(label: str, splits: Splits, fits: Fits) -> pd.DataFrame:
     predictions, rows = fits.held_out(splits), splits.test_rows
     table = {"scheme": label, "split": owners(splits.test_start), "row": rows}
     table |= {"y": fits.data.y[0, rows], "prediction": predictions.value}
+    if fits.rival:
+        table["second_prediction"] = fits.rival.held_out(splits).value
     if predictions.probability is not None:
         table |= {f"probability_{c}": column for c, column in enumerate(predictions.probability.T)}
     return pd.DataFrame(table)

@@ -1,10 +1,13 @@
 """Replicates of one unit: draw, split, fit, score, and find the truth."""
 
+import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
+from functools import lru_cache
 
 import numpy as np
-from threadpoolctl import threadpool_limits
+import scipy.linalg  # noqa: F401  (so that the kernels' BLAS is loaded before it is limited)
+from threadpoolctl import ThreadpoolController
 
 from simlib.core.arrays import Floats, run_means
 from simlib.core.datasets import Datasets
@@ -23,10 +26,16 @@ NO_DEFINED_FOLD = "the metric is undefined in every fold: each has one class, or
 _ALL = slice(None)
 
 
+@lru_cache(maxsize=1)
+def _thread_pools(modules: int) -> ThreadpoolController:
+    """Finding them takes longer than a small job, and only an import can add one."""
+    return ThreadpoolController()
+
+
 @contextmanager
 def reproducible() -> Iterator[None]:
     """One BLAS thread, since more change the last digits. NaNs are counted, not warned of."""
-    with threadpool_limits(1), np.errstate(all="ignore"):
+    with _thread_pools(len(sys.modules)).limit(limits=1), np.errstate(all="ignore"):
         yield
 
 
@@ -121,11 +130,18 @@ class Simulation:
         sizes = np.diff(splits.test_start)
         out.smallest_fold[:] = np.minimum.reduceat(sizes, splits.first[:-1])
         out.largest_fold[:] = np.maximum.reduceat(sizes, splits.first[:-1])
-        held = hold_out(fits, splits)
+        held = hold_out(fits, splits, self.unit.level)
         for index, metric in enumerate(self._metrics):
             cell = out[:, index : index + 1]
             with _recording(cell, ""):
-                cell.estimate[:], cell.undefined_folds[:] = scheme.estimate(held, metric)
+                found = scheme.estimate(held, metric)
+                cell.estimate[:], cell.undefined_folds[:] = found.value, found.undefined_folds
+                cell.lower[:], cell.upper[:] = found.lower, found.upper
+                if fits.rival:
+                    cell.p_value[:] = found.p_value
+                    cell.rejected[:] = np.where(
+                        np.isnan(found.p_value), np.nan, found.p_value < 1 - held.level
+                    )
 
     def _by_metric(self, step: Callable[[slice], None], out: Outcomes, prefix: str) -> None:
         """All metrics at once; if that fails, each alone, so that one cannot spoil another."""

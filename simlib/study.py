@@ -1,6 +1,7 @@
 """`simlib.run`: a whole scenario in this process."""
 
 from collections.abc import Callable, Iterable, Mapping
+from functools import partial
 from itertools import groupby
 from pathlib import Path
 from typing import Any
@@ -16,6 +17,7 @@ from simlib.scenario.model import Scenario, load_scenario
 from simlib.scenario.record import record
 from simlib.simulate import Simulation, reproducible
 from simlib.split_sketches import sketches
+from simlib.stopping import until_precise
 from simlib.units import Unit
 
 _BAR = "{l_bar}{bar}| {elapsed} elapsed, about {remaining} left"
@@ -30,8 +32,8 @@ def run(scenario: str | Path | Mapping[str, Any], replicates: int | None = None)
         return round(unit.seconds * 1e6)
 
     def simulate(unit: Unit) -> Outcomes:
-        every = range(loaded.replicates)
-        return Simulation(unit).run(every, lambda done: bar.update(done * cost(unit)))
+        fetch = partial(Simulation(unit).run, progress=lambda done: bar.update(done * cost(unit)))
+        return until_precise(fetch, loaded.replicates, loaded.precision)
 
     total = sum(map(cost, loaded.units)) * loaded.replicates
     with tqdm(total=total, delay=3, leave=False, bar_format=_BAR) as bar:

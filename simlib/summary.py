@@ -17,7 +17,7 @@ QUANTILES = {"error_q05": 0.05, "error_median": 0.5, "error_q95": 0.95}
 
 
 def measures(estimate: Floats, truth: Floats, resplit: Floats | None = None) -> Measures:
-    error, found = estimate - truth, {}
+    error = estimate - truth
     resplit = np.full_like(estimate, np.nan) if resplit is None else resplit
     with np.errstate(all="ignore"):
         variance = _variance(estimate)
@@ -30,15 +30,52 @@ def measures(estimate: Floats, truth: Floats, resplit: Floats | None = None) -> 
             "rmse": _root(*mean_and_error(error**2)),
             "rmse_expected": _rmse_expected(estimate, truth),
             "correlation": _correlation(estimate, truth),
+            "error_sd": _root(*_variance(error)),
+            "error_mean_absolute": mean_and_error(np.abs(error)),
             "truth_sd": _root(*_variance(truth)),
             **_variance_parts(estimate, resplit, variance[0]),
-            **_quantiles(error),
+            **_quantiles(error, QUANTILES),
         }
-        for name, (value, mcse) in pairs.items():
-            found[name], found[f"{name}_mcse"] = value, mcse
+        found = _flattened(pairs)
         found["tail_share"] = _tail_share(error)
     counted = {"estimate": estimate, "truth": truth, "paired": error, "resplit": estimate - resplit}
     return found | {f"{name}_count": _count(values) for name, values in counted.items()}
+
+
+def interval_measures(lower: Floats, upper: Floats, truth: Floats) -> Measures:
+    def share(event: NDArray[np.bool_]) -> tuple[Floats, Floats]:
+        return mean_and_error(np.where(np.isnan(upper - lower + truth), np.nan, event))
+
+    with np.errstate(all="ignore"):
+        expected = _mean(truth)[..., None]
+        pairs = {
+            "coverage": share((lower <= truth) & (truth <= upper)),
+            "coverage_expected": share((lower <= expected) & (expected <= upper)),
+            "miss_above": share(truth > upper),
+            "miss_below": share(truth < lower),
+            "width": mean_and_error(upper - lower),
+            **_quantiles(upper - lower, {"width_median": 0.5}),
+        }
+    return _flattened(pairs) | {"interval_count": _count(upper - lower + truth)}
+
+
+def all_measures(outcomes: Measures) -> Measures:
+    """Those of intervals and of tests come only where there are some."""
+    found = measures(outcomes["estimate"], outcomes["truth"], outcomes["estimate_resplit"])
+    if _count(outcomes["lower"]).any():
+        found |= interval_measures(outcomes["lower"], outcomes["upper"], outcomes["truth"])
+    if _count(outcomes["rejected"]).any():
+        with np.errstate(all="ignore"):
+            found |= _flattened({"rejection_rate": mean_and_error(outcomes["rejected"])})
+    return found
+
+
+def _flattened(pairs: dict[str, tuple[Floats, Floats]]) -> Measures:
+    return {
+        name + end: each
+        for name in pairs
+        for end, each in zip(("", "_mcse"), pairs[name], strict=True)
+    }
 
 
 def paired_differences(estimate: Floats, truth: Floats) -> Measures:
@@ -136,7 +173,7 @@ def _variance_parts(
     }
 
 
-def _quantiles(error: Floats) -> dict[str, tuple[Floats, Floats]]:
+def _quantiles(error: Floats, shares: dict[str, float]) -> dict[str, tuple[Floats, Floats]]:
     """Errors are a quarter of the distance between the order statistics two SDs either side."""
     ordered, count = np.sort(error), _count(error)
 
@@ -147,7 +184,7 @@ def _quantiles(error: Floats) -> dict[str, tuple[Floats, Floats]]:
         return low + (high - low) * (position % 1)
 
     found = {}
-    for name, share in QUANTILES.items():
+    for name, share in shares.items():
         reach = 2 * np.sqrt(share * (1 - share) / np.maximum(count, 1))
         mcse = (at(share + reach) - at(share - reach)) / 4
         found[name] = at(share), np.where(count > 1, mcse, np.nan)

@@ -11,12 +11,21 @@ from numpy.typing import NDArray
 
 from simlib.core.kind import show
 from simlib.outcomes import Outcomes
-from simlib.summary import measures, paired_differences
+from simlib.summary import all_measures, paired_differences
 from simlib.units import Unit
 
 Columns = dict[str, Any]
 KEYS = ["data", "n", "learner", "scheme", "metric"]
-_REPLICATE_VALUES = ["estimate", "truth", "truth_se", "estimate_resplit", "estimate_first_dataset"]
+_REPLICATE_VALUES = [
+    "estimate",
+    "truth",
+    "truth_se",
+    "lower",
+    "upper",
+    "p_value",
+    "estimate_resplit",
+    "estimate_first_dataset",
+]
 _FOLD_FACTS = ["train_rows", "smallest_fold", "largest_fold", "undefined_folds"]
 
 
@@ -38,7 +47,7 @@ def summary_rows(unit: Unit, outcomes: Outcomes) -> Columns:
     cells = len(unit.schemes) * len(unit.metrics)
     flat = {name: array.reshape(cells, -1) for name, array in outcomes.arrays().items()}
     count = flat["estimate"].shape[1]
-    found = measures(flat["estimate"], flat["truth"], flat["estimate_resplit"])
+    found = all_measures(flat)
     warned, warning = _commonest(flat["warning"])
     fold_counts = [scheme.kind.fold_count(unit.shape) or np.nan for scheme in unit.schemes]
     return {
@@ -76,7 +85,10 @@ def comparison_rows(unit: Unit, outcomes: Outcomes) -> Iterable[Columns]:
 def frame(parts: Iterable[Columns], swept: dict[str, dict[str, dict[str, Any]]]) -> pd.DataFrame:
     """Join rows. `swept` gives, for each key column, each label's swept settings."""
     parts = list(parts)
-    columns = {name: np.concatenate([part[name] for part in parts]) for name in parts[0]}
+    columns = {
+        name: np.concatenate([part.get(name, np.full(len(part["n"]), np.nan)) for part in parts])
+        for name in dict.fromkeys(name for part in parts for name in part)
+    }
     names = Counter(name for by_label in swept.values() for name in _setting_names(by_label))
     settings = {}
     for key, by_label in swept.items():

@@ -35,6 +35,7 @@ class Unit:
     schemes: tuple[Entry[Scheme], ...]
     metrics: tuple[Entry[Metric], ...]
     resplit_every: int  # 0 for never
+    level: float  # of intervals
 
     @cached_property
     def key(self) -> str:

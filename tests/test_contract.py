@@ -21,6 +21,13 @@ SETTINGS = {
     "forest": [{"trees": 2}],
     "tuned": [{"candidates": [NEAR, "baseline"], "inner": TWO_FOLDS}],
     "screened": [{"learner": NEAR, "keep": 2}],
+    "restricted": [{"learner": NEAR, "columns": [1]}],
+    "difference": [{"first": NEAR, "second": "baseline"}],
+    "holdout": [{}, {"repeats": 3, "interval": "corrected_t"}],
+    "loo": [{"interval": "wald"}],
+    "nested_cv": [{"folds": 3, "repeats": 1}],
+    "conservative_z": [{"repeats": 1, "halvings": 1, "test_fraction": 0.2}],
+    "five_by_two": [{"test": "t"}, {"test": "f"}],
     "standardised": [{"learner": NEAR}],
     "stacked": [{"learners": [NEAR], "final": NEAR, "inner": TWO_FOLDS}],
     "grouped": [

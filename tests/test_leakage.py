@@ -26,6 +26,11 @@ LEARNERS += [TUNED, SCREENED, STACKED, {"kind": "standardised", "learner": "knn"
 # These test rows that they trained on, by design.
 IN_SAMPLE = {"resubstitution", "inner_score", "burman"}
 HONEST = sorted(set(Catalog().kinds["schemes"]) - IN_SAMPLE)
+FEWER_FITS = {
+    "bootstrap": {"resamples": 3},
+    "nested_cv": {"repeats": 1},
+    "conservative_z": {"repeats": 1, "halvings": 1},
+}
 
 
 class Leaky(simlib.Scheme):
@@ -51,7 +56,7 @@ def moves(learner, scheme, rng):
 
 @pytest.mark.parametrize("scheme", HONEST)
 def test_honest_schemes(scheme, rng):
-    written = {"kind": scheme, "resamples": 3} if scheme == "bootstrap" else scheme
+    written = {"kind": scheme, **FEWER_FITS.get(scheme, {})}
     assert [learner for learner in LEARNERS if moves(learner, written, rng)] == []
 
 

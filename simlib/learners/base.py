@@ -79,6 +79,7 @@ class Fits:
     def __init__(self, learner: Learner, data: Datasets, probabilities: bool = True) -> None:
         self.learner, self.data, self.probabilities = learner, data, probabilities
         self.warnings: dict[int, str] = {}  # by dataset; the caller clears it
+        self.rival: Fits | None = None  # whose losses are subtracted from these fits'
         self._full: dict[int, Refit] = {}
 
     def shortcut(self, splits: Splits) -> tuple[Predictions, Flags] | None:
@@ -114,6 +115,10 @@ class Fits:
     def own_estimate(self, metric: Any) -> Floats:
         """For a learner that `scores_itself`: each full fit's score in this metric."""
         raise NotImplementedError
+
+    def adopt_warnings(self, inner: "Fits") -> None:
+        self.warnings.update(inner.warnings)
+        inner.warnings.clear()
 
     def full_fit(self, index: int) -> Refit:
         if index not in self._full:

@@ -30,7 +30,7 @@ class Rmse(Mse):
         return "root mean squared error"
 
     def finish(self, mean_loss: Floats) -> Floats:
-        return np.sqrt(mean_loss)
+        return np.sqrt(np.maximum(mean_loss, 0))  # an interval can reach below 0
 
 
 class Mae(Metric):

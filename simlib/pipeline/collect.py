@@ -2,6 +2,7 @@
 
 import json
 from contextlib import ExitStack
+from functools import partial
 from pathlib import Path
 
 import pyarrow as pa
@@ -11,12 +12,16 @@ from simlib.csv_files import write_csv
 from simlib.pipeline.store import Store, atomically
 from simlib.result_files import FILES
 from simlib.scenario.model import Scenario
+from simlib.stopping import until_precise
 from simlib.study import full_record, tabulate
 
 
 def collect(scenario: Scenario, folder: Path) -> None:
     store = Store(folder / "raw")
-    outcomes = (store.outcomes(unit, range(scenario.replicates)) for unit in scenario.units)
+    outcomes = (
+        until_precise(partial(store.outcomes, unit), scenario.replicates, scenario.precision)
+        for unit in scenario.units
+    )
     with ExitStack() as stack:
         paths = {key: stack.enter_context(atomically(folder / name)) for key, name in FILES.items()}
         writers: list[pq.ParquetWriter] = []

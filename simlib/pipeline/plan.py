@@ -1,7 +1,7 @@
 """From scenario files to jobs, and to the digests that tell Snakemake what is out of date."""
 
 import math
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -12,6 +12,7 @@ from simlib.pipeline.store import Digests
 from simlib.result_files import FILES
 from simlib.scenario.document import scenario_files
 from simlib.scenario.model import Scenario, load_scenario
+from simlib.scenario.published import read_published
 from simlib.scenario.record import record
 from simlib.scenario.validation import named
 from simlib.sources import PACKAGE, code_digest, digest, file_digest
@@ -34,10 +35,7 @@ class Block(NamedTuple):
 class ScenarioPlan:
     path: Path
     scenario: Scenario
-
-    @property
-    def folder(self) -> Path:
-        return RESULTS / self.scenario.name
+    folder: Path
 
     @property
     def arguments(self) -> list[str]:
@@ -46,9 +44,11 @@ class ScenarioPlan:
 
     @cached_property
     def jobs(self) -> dict[str, list[Block]]:
-        digests = Digests()
+        digests, precision = Digests(), self.scenario.precision
         return {
-            digest([(digests.unit(unit), span.start, span.stop) for unit, span in blocks]): blocks
+            digest(
+                [(digests.unit(unit), span.start, span.stop) for unit, span in blocks], precision
+            ): blocks
             for blocks in _packed(self.scenario)
         }
 
@@ -71,21 +71,56 @@ class ScenarioPlan:
 
 @dataclass(frozen=True)
 class StudyPlan:
-    scenarios: dict[str, ScenarioPlan]
+    """Scenarios, and the page that is written from them."""
+
+    page: str
+    scenarios: list[ScenarioPlan]
+    other_inputs: Sequence[Path] = ()
 
     @property
+    def folders(self) -> list[str]:
+        return [str(plan.folder) for plan in self.scenarios]
+
+    @property
+    def inputs(self) -> list[Path]:
+        return [path for plan in self.scenarios for path in (plan.stamp, *plan.tables)]
+
+    @cached_property
     def stamp(self) -> Path:
         report = sorted(path for path in (PACKAGE / "report").rglob("*.*") if path.suffix != ".pyc")
-        stamps = [str(plan.stamp) for plan in self.scenarios.values()]
-        return REPORTS / ".stamp" / digest(stamps, list(map(file_digest, report)))
+        files = [file_digest(path) for path in [*report, *self.other_inputs]]
+        return (
+            REPORTS
+            / ".stamp"
+            / self.page
+            / digest([str(plan.stamp) for plan in self.scenarios], files)
+        )
 
 
-def plan_scenario(path: Path, replicates: int | None) -> ScenarioPlan:
-    return ScenarioPlan(path.absolute(), load_scenario(path, replicates))
+def plan_scenario(path: Path, replicates: int | None, results: Path) -> ScenarioPlan:
+    scenario = load_scenario(path, replicates)
+    return ScenarioPlan(path.absolute(), scenario, results / scenario.name)
 
 
-def plan_study(config: Mapping[str, Any], default_scenarios: Path) -> StudyPlan:
+def plan_study(config: Mapping[str, Any], workflow: Path) -> StudyPlan:
     """Check Snakemake's `--config` and every scenario, before any work starts."""
+    source, replicates = _settings(config)
+    files = scenario_files(source or workflow / "scenarios")
+    return StudyPlan("index", [plan_scenario(path, replicates, RESULTS) for path in files])
+
+
+def plan_replications(config: Mapping[str, Any], workflow: Path, wanted: bool) -> StudyPlan:
+    """Planned only when wanted, because checking their estimators imports scikit-learn."""
+    folder, replicates = workflow / "replications", _settings(config)[1]
+    files = scenario_files(folder) if wanted else []
+    plans = [plan_scenario(path, replicates, RESULTS / "replications") for path in files]
+    published = [folder / "published" / path.name for path in files]
+    for path in published:
+        read_published(path)
+    return StudyPlan("replications", plans, published)
+
+
+def _settings(config: Mapping[str, Any]) -> tuple[Path | None, int | None]:
     try:
         given = named(config, ["scenarios", "replicates"])
         replicates = given.get("replicates")
@@ -93,16 +128,17 @@ def plan_study(config: Mapping[str, Any], default_scenarios: Path) -> StudyPlan:
             raise InputError(f"replicates: {replicates} is not a positive whole number")
     except InputError as error:
         raise InputError(f"--config: {error}") from None
-    source = Path(str(given.get("scenarios", default_scenarios))).expanduser()
-    plans = [plan_scenario(path, replicates) for path in scenario_files(source)]
-    return StudyPlan({plan.scenario.name: plan for plan in plans})
+    return Path(str(given["scenarios"])).expanduser() if "scenarios" in given else None, replicates
 
 
 def _packed(scenario: Scenario) -> Iterator[list[Block]]:
     job: list[Block] = []
     seconds = 0.0
     for unit in scenario.units:
-        pieces = math.ceil(unit.seconds * scenario.replicates / JOB_SECONDS)
+        # Under a stopping rule, one job must see all of a unit's replicates.
+        pieces = (
+            1 if scenario.precision else math.ceil(unit.seconds * scenario.replicates / JOB_SECONDS)
+        )
         size = math.ceil(scenario.replicates / pieces)
         for start in range(0, scenario.replicates, size):
             block = Block(unit, range(scenario.replicates)[start : start + size])

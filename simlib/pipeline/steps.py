@@ -4,6 +4,7 @@ import shlex
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 
 from simlib.errors import InputError
@@ -21,14 +22,18 @@ def simulate(receipt: str, path: str, replicates: str) -> None:
     from simlib.pipeline.plan import plan_scenario
     from simlib.pipeline.store import Store
     from simlib.simulate import reproducible
+    from simlib.stopping import until_precise
 
-    plan = plan_scenario(Path(path), int(replicates))
+    plan = plan_scenario(Path(path), int(replicates), Path(receipt).parents[3])
     if Path(receipt) not in plan.receipts:
         raise InputError(f"{path}: {_EDITED}")
     store = Store(plan.folder / "raw")
     with reproducible():
-        for block in plan.jobs[Path(receipt).name]:
-            store.outcomes(*block)
+        for unit, span in plan.jobs[Path(receipt).name]:
+            if precision := plan.scenario.precision:
+                until_precise(partial(store.outcomes, unit), span.stop, precision)
+            else:
+                store.outcomes(unit, span)
     Path(receipt).touch()
 
 
@@ -36,7 +41,7 @@ def collect(stamp: str, path: str, replicates: str) -> None:
     from simlib.pipeline import collect
     from simlib.pipeline.plan import plan_scenario
 
-    plan = plan_scenario(Path(path), int(replicates))
+    plan = plan_scenario(Path(path), int(replicates), Path(stamp).parents[3])
     if Path(stamp) != plan.stamp:
         raise InputError(f"{path}: {_EDITED}")
     with _stamping(plan.stamp):
@@ -47,7 +52,16 @@ def report(stamp: str, threads: str, *folders: str) -> None:
     from simlib.report.render import render
 
     with _stamping(Path(stamp)):
-        render([Path(folder) for folder in folders], Path(stamp).parents[1], int(threads))
+        render([Path(folder) for folder in folders], Path(stamp).parents[2], int(threads))
+
+
+def replications(stamp: str, published: str, *folders: str) -> None:
+    from simlib.report.replications import render_replications
+
+    with _stamping(Path(stamp)):
+        render_replications(
+            [Path(folder) for folder in folders], Path(published), Path(stamp).parents[2]
+        )
 
 
 @contextmanager

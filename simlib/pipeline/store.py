@@ -38,7 +38,7 @@ class Digests:
             unit.metrics,
         ]
         entries = [sorted(map(self.entry, group)) for group in groups]
-        return digest(self._engine, unit.key, unit.resplit_every, entries)
+        return digest(self._engine, unit.key, unit.resplit_every, unit.level, entries)
 
 
 class Store:

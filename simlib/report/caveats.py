@@ -11,6 +11,17 @@ def caveats(evidence: Evidence) -> list[str]:
     cells, found = evidence.all_cells, []
     if evidence.record["replicates"] < ENOUGH:
         found.append(f"With fewer than {ENOUGH} replicates, no difference is called clear.")
+    if rule := evidence.record["precision"]:
+        errors = [getattr(cell, f"{rule['measure']}_mcse", 0) for cell in cells]
+        counts, short = (
+            sorted(cell.replicates for cell in cells),
+            sum(error > rule["mcse"] for error in errors),
+        )
+        capped = f" In {count(short, 'cell')} the cap came first." * bool(short)
+        found.append(
+            f"Replicates were added until the Monte Carlo error of {rule['measure']} was at most "
+            f"{rule['mcse']:g}, which took {counts[0]:,} to {counts[-1]:,}.{capped}"
+        )
     if heavy := [cell for cell in cells if is_heavy(cell)]:
         worst = max(heavy, key=lambda cell: cell.tail_share)
         found.append(

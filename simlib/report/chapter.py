@@ -17,6 +17,15 @@ _MEASURES = {
     "rmse": "RMSE",
     "correlation": "Correlation",
 }
+_IF_PRESENT = {
+    "coverage": "Coverage",
+    "coverage_expected": "of the mean truth",
+    "miss_above": "Truth above",
+    "miss_below": "below",
+    "width": "Mean width",
+    "width_median": "median",
+    "rejection_rate": "Rejects",
+}
 _QUANTILES = {"error_q05": "Error: 5%", "error_median": "median", "error_q95": "95%"}
 
 
@@ -55,6 +64,9 @@ def cell_table(evidence: Evidence) -> Table:
         "scheme"
     ]
     quantiles = _QUANTILES if any(map(is_heavy, cells)) else {}
+    measures = _MEASURES | {
+        name: text for name, text in _IF_PRESENT.items() if name in evidence.result.summary
+    }
     failures = ["failed"] if any(cell.failed for cell in cells) else []
 
     def row(cell: Cell) -> list[str]:
@@ -64,12 +76,12 @@ def cell_table(evidence: Evidence) -> Table:
         names[-1] += " †" * is_heavy(cell)
         values = {
             name: Measured(getattr(cell, name), getattr(cell, f"{name}_mcse"))
-            for name in _MEASURES | quantiles
+            for name in measures | quantiles
         }
         return [
             *names,
             digits(cell.fits, 0),
-            *(number(values[name]) for name in _MEASURES),
+            *(number(values[name]) for name in measures),
             *(digits(values[name].value, decimals(*values[name][::-1])) for name in quantiles),
             *(f"{cell.failed:,}" for _ in failures),
         ]
@@ -81,7 +93,7 @@ def cell_table(evidence: Evidence) -> Table:
     if len(cells) > _MOST_ROWS:
         caption += f" These are the first {_MOST_ROWS} cells; the CSV file has all {len(cells):,}."
     header = [key if key == "n" else key.capitalize() for key in [*keys, "fits"]]
-    header += [*_MEASURES.values(), *quantiles.values(), *map(str.capitalize, failures)]
-    numbers = [name + end for name in _MEASURES | quantiles for end in ("", "_mcse")]
+    header += [*measures.values(), *quantiles.values(), *map(str.capitalize, failures)]
+    numbers = [name + end for name in measures | quantiles for end in ("", "_mcse")]
     values = evidence.result.summary[[*keys, "fits", *numbers, "failed"]]
     return Table("cells", caption, header, list(map(row, cells[:_MOST_ROWS])), values, len(keys))

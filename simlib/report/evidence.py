@@ -238,7 +238,10 @@ class Evidence:
     def relative(self) -> bool:
         """Whether measures can be given as shares of the true error."""
         truths = (cell.truth for each in self.settings for cell in each.cells.values())
-        return not self.has_scores and all(truth > 1e-9 for truth in truths)
+        compares = any(
+            "compares" in self.traits("learner", label) for label in self.entries["learner"]
+        )
+        return not (self.has_scores or compares) and all(truth > 1e-9 for truth in truths)
 
     def measured(self, cell: Cell, measure: str) -> Measured:
         """A cell's measure, as a share of the true error where the scenario allows."""

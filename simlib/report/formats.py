@@ -1,6 +1,7 @@
 """Content to HTML, Markdown and LaTeX. Users' text stays text in each."""
 
 import re
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -10,7 +11,8 @@ from markupsafe import Markup, escape
 from matplotlib.markers import MarkerStyle
 from matplotlib.transforms import Affine2D
 
-from simlib.report.blocks import Table
+from simlib.csv_files import write_csv
+from simlib.report.blocks import Block, Folded, Section, Table
 
 _LATEX = {character: f"\\{character}" for character in "&%$#_{}"} | {
     "\\": r"\textbackslash{}",
@@ -104,3 +106,27 @@ def _templates() -> Environment:
 
 def fill(template: str, **content: Any) -> str:
     return _templates().get_template(template).render(content)
+
+
+def write_pages(
+    out: Path, html: str, markdown: str, title: str, lead: str, sections: Sequence[Section]
+) -> None:
+    """The same content twice, and each of its tables as CSV and LaTeX."""
+    out.mkdir(parents=True, exist_ok=True)
+    for section in sections:
+        for table in _tables(section.blocks):
+            folder = out / "tables" / section.name
+            folder.mkdir(parents=True, exist_ok=True)
+            write_csv(table.values, folder / f"{table.name}.csv")
+            (folder / f"{table.name}.tex").write_text(latex_table(table), encoding="utf-8")
+    for template, page in [("report.md", markdown), ("report.html", html)]:
+        text = fill(template, title=title, lead=lead, sections=sections)
+        (out / page).write_text(text, encoding="utf-8")
+
+
+def _tables(blocks: Iterable[Block]) -> Iterator[Table]:
+    for block in blocks:
+        if isinstance(block, Table):
+            yield block
+        elif isinstance(block, Folded):
+            yield from _tables(block.blocks)

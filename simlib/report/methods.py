@@ -15,6 +15,13 @@ def set_up(evidence: Evidence) -> Bullets:
     record, summary = evidence.record, evidence.result.summary
     sizes = listing((f"{n:,}" for n in record["n"]), 30)
     data = f"{count(record['replicates'], 'dataset')} at n = {sizes}, from seed {record['seed']}."
+    data = f"Up to {data}" if record["precision"] else data
+    if "coverage" in summary:
+        measured = (
+            f"Bias, SD, RMSE, and the coverage and width of {100 * record['level']:g}% intervals."
+        )
+    else:
+        measured = "Bias, SD, RMSE and correlation with the truth."
     failed = f"{summary.failed.sum():,} of {summary.replicates.sum():,} estimates failed."
     return Bullets(
         [
@@ -27,9 +34,7 @@ def set_up(evidence: Evidence) -> Bullets:
             ),
             Paragraph(_kinds(evidence, "learner"), "Methods: learners."),
             Paragraph(_kinds(evidence, "scheme"), "Methods: schemes."),
-            Paragraph(
-                f"Bias, SD, RMSE and correlation with the truth. {failed}", "Performance measures."
-            ),
+            Paragraph(f"{measured} {failed}", "Performance measures."),
         ]
     )
 
@@ -74,7 +79,7 @@ def methods(chapters: Sequence[Evidence]) -> list[Block]:
         {
             "Scenario": each.record["name"],
             "Seed": each.record["seed"],
-            "Replicates": each.record["replicates"],
+            "Replicates": each.result.summary.replicates.max(),
             "Cells": len(each.all_cells),
             "Not applicable": len(each.record["not_applicable"]),
             "Fits": round((each.result.summary.fits * each.result.summary.replicates).sum()),

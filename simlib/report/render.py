@@ -2,15 +2,14 @@
 
 import re
 import shutil
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from concurrent.futures import ProcessPoolExecutor
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from simlib.csv_files import write_csv
 from simlib.report.advice import advice
-from simlib.report.blocks import Block, Bullets, Folded, Paragraph, Picture, Section, Table
+from simlib.report.blocks import Block, Bullets, Paragraph, Picture, Section
 from simlib.report.chapter import chapter
 from simlib.report.evidence import Evidence
 from simlib.report.figures.canvas import Plot, save
@@ -18,12 +17,16 @@ from simlib.report.figures.choose import plots
 from simlib.report.figures.palette import Palette
 from simlib.report.figures.spreads import beside_truth
 from simlib.report.findings.answer import findings
-from simlib.report.formats import fill, latex_table
+from simlib.report.formats import write_pages
 from simlib.report.methods import methods
 from simlib.report.primer import find_example, primer
 from simlib.result import load
 
 TITLE = "How far can you trust a cross-validation estimate?"
+_LEAD = (
+    "RMSE is an estimate's typical distance from the true error; ± is one Monte Carlo error. "
+    "Every number comes from this run."
+)
 _FIRST_SCREEN = 6  # findings
 _FOLDERS = ["figures", "panels", "tables"]
 _OWN_SECTIONS = ["overview", "primer", "methods"]
@@ -46,13 +49,7 @@ def render(folders: Sequence[Path], out: Path, processes: int = 1) -> None:
         *written,
         Section("methods", "Methods", methods(chapters)),
     ]
-    for section in sections:
-        for table in _tables(section.blocks):
-            folder = _made(out / "tables" / section.name)
-            write_csv(table.values, folder / f"{table.name}.csv")
-            (folder / f"{table.name}.tex").write_text(latex_table(table), encoding="utf-8")
-    for template, page in [("report.md", "README.md"), ("report.html", "index.html")]:
-        (out / page).write_text(fill(template, title=TITLE, sections=sections), encoding="utf-8")
+    write_pages(out, "index.html", "README.md", TITLE, _LEAD, sections)
 
 
 def _section_names(scenarios: Iterable[str]) -> list[str]:
@@ -113,11 +110,3 @@ def _primer(chapters: Sequence[Evidence], palette: Palette, out: Path) -> Sectio
     return Section(
         "primer", "New to this? A short primer", primer(example, _saved(drawn, out, "primer"))
     )
-
-
-def _tables(blocks: Iterable[Block]) -> Iterator[Table]:
-    for block in blocks:
-        if isinstance(block, Table):
-            yield block
-        elif isinstance(block, Folded):
-            yield from _tables(block.blocks)

@@ -19,7 +19,7 @@ def digits(value: float, places: int) -> str:
     if not math.isfinite(value):
         return MISSING
     text = f"{value:.2g}" if abs(value) >= 1e7 or places > 7 else f"{value:z,.{places}f}"
-    return text.replace("-", "−", value < 0)
+    return text.replace("-", "−", int(value < 0))
 
 
 def number(measured: Measured, scale: float = 1, unit: str = "", most: int = 99) -> str:

@@ -32,13 +32,19 @@ def mismatch(task: Task, learner: Learner, metric: Metric) -> str | None:
         return f"the learner is not for {task}"
     if task not in metric.tasks:
         return f"{metric.kind} is not a metric for {task}"
+    if "compares" in learner.traits() and type(metric).finish is not Metric.finish:
+        return f"a difference in {metric.kind} is not a mean over rows"
     if metric.needs_probabilities and not learner.gives_probabilities():
         return f"{metric.kind} needs class probabilities, which the learner does not give"
     return None
 
 
 def plan_units(
-    entries: dict[str, list[Entry[Any]]], sizes: Sequence[int], seed: int, resplit_every: int | None
+    entries: dict[str, list[Entry[Any]]],
+    sizes: Sequence[int],
+    seed: int,
+    level: float,
+    resplit_every: int | None,
 ) -> tuple[list[Unit], list[Skipped]]:
     """With both tasks in one scenario, learners and metrics go with the data that they suit."""
     _check_tasks(entries)
@@ -58,7 +64,7 @@ def plan_units(
                 for metric, scheme_reasons in zip(metrics, by_scheme, strict=True):
                     general = refusal or mismatch(task, learner.kind, metric.kind)
                     reasons = [
-                        reason or general or own_score_refusal(scheme.kind, learner.kind)
+                        reason or general or pairing_refusal(scheme.kind, learner.kind)
                         for scheme, reason in zip(entries["scheme"], scheme_reasons, strict=True)
                     ]
                     skipped += [
@@ -71,7 +77,9 @@ def plan_units(
                 every = default if resplit_every is None else resplit_every
                 for allowed, scored in sharing.items():
                     if schemes := tuple(compress(entries["scheme"], allowed)):
-                        unit = Unit(seed, data, shape, learner, schemes, tuple(scored), every)
+                        unit = Unit(
+                            seed, data, shape, learner, schemes, tuple(scored), every, level
+                        )
                         units.append(_within_limit(unit))
     if not units:
         cell = skipped[0]
@@ -85,9 +93,13 @@ def _scheme_refusal(scheme: Scheme, shape: Shape, metric: Metric) -> str | None:
     return scheme.refusal(shape) or scheme.metric_refusal(shape, metric)
 
 
-def own_score_refusal(scheme: Scheme, learner: Learner) -> str | None:
+def pairing_refusal(scheme: Scheme, learner: Learner) -> str | None:
     if scheme.reads_own_score and not learner.scores_itself():
         return "only a tuned or stacked learner has an inner score"
+    if "compares" in learner.traits():
+        return None if scheme.takes_difference() else "the scheme is not defined for a difference"
+    if scheme.needs_difference():
+        return "the scheme tests a `difference` of two learners"
     return None
 
 

@@ -14,11 +14,23 @@ from simlib.scenario.catalog import Catalog
 from simlib.scenario.document import check_name, read_document
 from simlib.scenario.entries import expand, listify
 from simlib.scenario.validation import named, validated
+from simlib.stopping import Precision
 from simlib.units import Entry, Unit
 
 MOST_CELLS, MOST_ROWS, MOST_REPLICATES = 100_000, 10_000_000, 10_000_000
 # What a chapter answers first.
-Focus = Literal["folds", "size", "variance", "cost", "bias", "ranking", "learners", "choice"]
+Focus = Literal[
+    "folds",
+    "size",
+    "variance",
+    "cost",
+    "bias",
+    "ranking",
+    "learners",
+    "choice",
+    "coverage",
+    "tests",
+]
 
 
 class Written(BaseModel):
@@ -36,6 +48,8 @@ class Written(BaseModel):
     learners: Any
     schemes: Any
     metrics: Any = None
+    level: float = Field(0.95, gt=0, lt=1)
+    precision: Any = None
     plugins: list[Path] = []
     resplit_every: int | None = Field(None, ge=0)
 
@@ -61,6 +75,8 @@ class Scenario:
     focus: Focus | None
     seed: int
     replicates: int
+    precision: Precision | None  # if given, `replicates` is a cap
+    level: float
     sizes: list[int]
     entries: dict[str, list[Entry[Any]]]  # by result column: data, learner, scheme, metric
     units: list[Unit]
@@ -104,7 +120,9 @@ def _build(document: Any, name: str, folder: Path, replicates: int | None) -> Sc
     }
     if (cells := len(written.n) * math.prod(map(len, entries.values()))) > MOST_CELLS:
         raise InputError(f"the sweeps give {cells:,} cells, and the limit is {MOST_CELLS:,}")
-    units, skipped = plan_units(entries, written.n, written.seed, written.resplit_every)
+    units, skipped = plan_units(
+        entries, written.n, written.seed, written.level, written.resplit_every
+    )
     return Scenario(
         name=name,
         title=written.title.strip() or name,
@@ -112,8 +130,20 @@ def _build(document: Any, name: str, folder: Path, replicates: int | None) -> Sc
         focus=written.focus,
         seed=written.seed,
         replicates=written.replicates,
+        precision=_precision(written.precision),
+        level=written.level,
         sizes=written.n,
         entries=entries,
         units=units,
         skipped=skipped,
     )
+
+
+def _precision(written: Any) -> Precision | None:
+    if written is None:
+        return None
+    try:
+        given = written if isinstance(written, Mapping) else {"mcse": written}
+        return validated(Precision, named(given, Precision.model_fields))
+    except InputError as error:
+        raise InputError(f"precision: {error}") from error

@@ -34,6 +34,8 @@ def record(scenario: Scenario) -> dict[str, Any]:
         "focus": scenario.focus,
         "seed": scenario.seed,
         "replicates": scenario.replicates,
+        "precision": scenario.precision and scenario.precision.model_dump(),
+        "level": scenario.level,
         "n": scenario.sizes,
         "entries": {key: list(map(_entry, listed)) for key, listed in scenario.entries.items()},
         "not_applicable": [cell._asdict() for cell in scenario.skipped],

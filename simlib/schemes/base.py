@@ -8,14 +8,17 @@ import numpy as np
 from numpy.random import Generator
 from numpy.typing import ArrayLike
 
-from simlib.core.arrays import Ints
+from simlib.core.arrays import Ints, run_means
 from simlib.core.datasets import Dataset, Datasets, Shape
 from simlib.core.kind import Kind
 from simlib.core.splits import Splits, pack
 from simlib.core.streams import Streams
 from simlib.kernels.shuffle import permutations
 from simlib.metrics.base import Metric
+from simlib.schemes.intervals import NAMES, Method, on_folds, wald
 from simlib.schemes.scoring import Estimate, HeldOut, mean_of_defined
+
+_SCORING = ("average", "interval", "test")  # settings that do not change the splits
 
 
 class Workload(NamedTuple):
@@ -26,51 +29,30 @@ class Workload(NamedTuple):
 
 
 class Scheme(Kind):
-    """Needs only `split`. Overriding `splits` serves a whole batch at once."""
+    """Makes splits, and turns the predictions for their test rows into an estimate."""
 
     partitions: ClassVar[bool] = False  # whether each repeat tests every row once
     reads_own_score: ClassVar[bool] = False  # of a learner that has one
-
-    average: Literal["pooled", "folds"] | None = None
-    """Pool the held-out rows, or average the folds' scores. If left out: pooled, except AUC."""
 
     def split(self, data: Dataset, rng: Generator) -> Iterable[Sequence[ArrayLike]]:
         """Yield (train, test) row numbers, or (train, test, repeat)."""
         raise NotImplementedError
 
     def splits(self, data: Datasets, streams: Streams) -> Splits:
+        """Overriding this in place of `split` serves a whole batch at once."""
         every = np.arange(data.n)
         generators = enumerate(streams.generators())
         return pack((self.split(data[b].take(every), rng) for b, rng in generators), data.n)
 
     def estimate(self, held: HeldOut, metric: Metric) -> Estimate:
-        """Each dataset's estimate, from the predictions for all test rows."""
-        splits = held.splits
-        if self.averages_folds(metric):
-            scores = metric.finish(held.scores(metric, splits.test_start))
-            return mean_of_defined(scores, splits.first, metric)
-        repeats = splits.repeat_start()
-        scores = held.scores(metric, splits.test_start[repeats])
-        pooled = mean_of_defined(scores, np.searchsorted(repeats, splits.first), metric)
-        return pooled._replace(value=metric.finish(pooled.value))
-
-    def averages_folds(self, metric: Metric) -> bool:
-        return metric.within_folds if self.average is None else self.average == "folds"
-
-    def metric_refusal(self, shape: Shape, metric: Metric) -> str | None:
-        """Why this scheme cannot estimate this metric, if it cannot."""
-        fits, rows = self.workload(shape)
-        if not metric.is_mean_loss and rows == (fits if self.averages_folds(metric) else 1):
-            return f"{metric.kind} is undefined on a single row, and each fold has only one"
-        return None
+        raise NotImplementedError
 
     def split_identity(self) -> dict[str, Any]:
         """What seeds the splits: two entries that differ only in scoring share them."""
-        return {name: value for name, value in self.identity().items() if name != "average"}
+        return {name: value for name, value in self.identity().items() if name not in _SCORING}
 
     def describe(self) -> str:
-        scoring = {None: "", "pooled": ", pooled", "folds": ", fold-averaged"}[self.average]
-        return name + scoring if (name := self.name()) else self.label()
+        return self.name() or self.label()
 
     def name(self) -> str | None:
         """The splits in plain words, for the report."""
@@ -79,6 +61,16 @@ class Scheme(Kind):
     def refusal(self, shape: Shape) -> str | None:
         """Why this scheme cannot split datasets of this shape, if it cannot."""
         return None
+
+    def metric_refusal(self, shape: Shape, metric: Metric) -> str | None:
+        """Why this scheme cannot estimate this metric, if it cannot."""
+        return None
+
+    def takes_difference(self) -> bool:
+        return True
+
+    def needs_difference(self) -> bool:
+        return False
 
     def is_random(self, shape: Shape) -> bool:
         """Whether splitting the same dataset again can give another estimate."""
@@ -90,6 +82,54 @@ class Scheme(Kind):
 
     def workload(self, shape: Shape) -> Workload:
         return Workload(10, max(shape.n, 11))
+
+
+class PlainScheme(Scheme):
+    """One whose estimate is simply the score on its test rows. Needs only `split`."""
+
+    average: Literal["pooled", "folds"] | None = None
+    """Pool the held-out rows, or average the folds' scores. If left out: pooled, except AUC."""
+    interval: Method | None = None
+    """`wald`, `fold_t` or `corrected_t`."""
+
+    def estimate(self, held: HeldOut, metric: Metric) -> Estimate:
+        splits, by_fold = held.splits, self.averages_folds(metric)
+        runs = np.arange(splits.total + 1) if by_fold else splits.repeat_start()
+        starts, first = splits.test_start[runs], np.searchsorted(runs, splits.first)
+        values = held.values(metric, starts)
+        scores = run_means(values, starts)
+        found = mean_of_defined(scores, first, metric)
+        centre = found.value
+        if self.interval:
+            corrected = self.interval == "corrected_t"
+            spread = (
+                wald(held, values, centre)
+                if self.interval == "wald"
+                else on_folds(held, metric, centre, corrected)
+            )
+            found = spread.around(found, metric, held.level)
+        if by_fold:
+            return found._replace(value=mean_of_defined(metric.finish(scores), first, metric).value)
+        return found._replace(value=metric.finish(centre))
+
+    def averages_folds(self, metric: Metric) -> bool:
+        return metric.within_folds if self.average is None else self.average == "folds"
+
+    def metric_refusal(self, shape: Shape, metric: Metric) -> str | None:
+        fits, rows = self.workload(shape)
+        on_each_fold = self.interval in ("fold_t", "corrected_t")
+        if not metric.is_mean_loss and rows == (
+            fits if on_each_fold or self.averages_folds(metric) else 1
+        ):
+            return f"{metric.kind} is undefined on a single row, and each fold has only one"
+        if on_each_fold and fits < 2:
+            return f"{self.interval} needs at least two splits"
+        return None
+
+    def describe(self) -> str:
+        scoring = {None: None, "pooled": "pooled", "folds": "fold-averaged"}[self.average]
+        parts = [self.name(), scoring, NAMES.get(self.interval or "")]
+        return ", ".join(filter(None, parts)) if self.name() else self.label()
 
 
 def shuffled(data: Datasets, streams: Streams, repeats: int, by_class: bool) -> Ints:

@@ -77,8 +77,8 @@ class Bootstrap(Scheme):
             f" ×{self.resamples}" * (self.resamples != 100)
         )
 
-    def refusal(self, shape: Shape) -> str | None:
-        return "the bootstrap has no folds to average" if self.average else None
+    def takes_difference(self) -> bool:
+        return self.variant != "632plus"
 
     def metric_refusal(self, shape: Shape, metric: Metric) -> str | None:
         if self.variant == "632plus" and (metric.higher_is_better or not metric.is_mean_loss):
@@ -93,7 +93,7 @@ class Bootstrap(Scheme):
 def _out_of_bag(held: HeldOut, metric: Metric, unseen: Flags) -> tuple[Floats, Ints | int]:
     splits, (datasets, n) = held.splits, held.data.y.shape
     if metric.is_mean_loss:  # each row's mean over the resamples that left it out, then their mean
-        rows, losses = splits.tested(n)[unseen], metric.losses(held.y, held.predictions)[unseen]
+        rows, losses = splits.tested(n)[unseen], held.losses(metric)[unseen]
         sums, counts = (
             np.bincount(rows, each, datasets * n).reshape(-1, n) for each in (losses, None)
         )

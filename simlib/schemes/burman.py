@@ -33,7 +33,7 @@ class Burman(Scheme):
 
     def estimate(self, held: HeldOut, metric: Metric) -> Estimate:
         shape = len(held.data), self.folds + 1, held.data.n
-        losses = metric.losses(held.y, held.predictions).reshape(shape)
+        losses = held.losses(metric).reshape(shape)
         unseen = held.splits.weights(np.arange(held.splits.total), held.data.n).reshape(shape) == 0
         plain = (losses * unseen).sum(axis=1).mean(axis=1)
         on_all = losses.mean(axis=2)
@@ -45,11 +45,7 @@ class Burman(Scheme):
         return f"Burman's {self.folds}-fold"
 
     def refusal(self, shape: Shape) -> str | None:
-        return (
-            "Burman's correction pools the folds"
-            if self.average == "folds"
-            else KFold(folds=self.folds).refusal(shape)
-        )
+        return KFold(folds=self.folds).refusal(shape)
 
     def metric_refusal(self, shape: Shape, metric: Metric) -> str | None:
         return (

@@ -12,10 +12,10 @@ from simlib.core.splits import Splits, from_folds
 from simlib.core.streams import Streams
 from simlib.errors import FitError
 from simlib.kernels.group_folds import deal
-from simlib.schemes.base import Scheme, Workload, qualified, share_of, stratified_refusal
+from simlib.schemes.base import PlainScheme, Workload, qualified, share_of, stratified_refusal
 
 
-class _ByGroup(Scheme):
+class _ByGroup(PlainScheme):
     def group_folds(self, data: Dataset, groups: Ints, rng: Generator) -> Iterator[Ints]:
         """For each repeat, each group's fold. `groups` codes the rows from 0."""
         raise NotImplementedError

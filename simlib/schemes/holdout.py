@@ -6,10 +6,17 @@ from pydantic import Field
 from simlib.core.datasets import Datasets, Shape
 from simlib.core.splits import Splits, leave_out
 from simlib.core.streams import Streams
-from simlib.schemes.base import Scheme, Workload, qualified, share_of, shuffled, stratified_refusal
+from simlib.schemes.base import (
+    PlainScheme,
+    Workload,
+    qualified,
+    share_of,
+    shuffled,
+    stratified_refusal,
+)
 
 
-class Holdout(Scheme):
+class Holdout(PlainScheme):
     """Tests a random share of the rows on a fit to the rest."""
 
     kind = "holdout"

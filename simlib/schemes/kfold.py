@@ -6,10 +6,10 @@ from pydantic import Field
 from simlib.core.datasets import Datasets, Shape
 from simlib.core.splits import Splits, from_folds, leave_out
 from simlib.core.streams import Streams
-from simlib.schemes.base import Scheme, Workload, qualified, shuffled, stratified_refusal
+from simlib.schemes.base import PlainScheme, Workload, qualified, shuffled, stratified_refusal
 
 
-class KFold(Scheme):
+class KFold(PlainScheme):
     """Shuffles the rows into folds, and tests each fold on a fit to the others."""
 
     kind = "kfold"
@@ -69,7 +69,7 @@ class KFold(Scheme):
         return Workload(self.folds * self.repeats, shape.n * self.repeats)
 
 
-class LeaveOneOut(Scheme):
+class LeaveOneOut(PlainScheme):
     """Tests each row on a fit to all the others."""
 
     kind = "loo"

@@ -3,10 +3,10 @@
 from simlib.core.datasets import Datasets, Shape
 from simlib.core.splits import Splits, train_on_all
 from simlib.core.streams import Streams
-from simlib.schemes.base import Scheme, Workload
+from simlib.schemes.base import PlainScheme, Workload
 
 
-class Resubstitution(Scheme):
+class Resubstitution(PlainScheme):
     """Tests on the training rows. It is optimistic, and is here to show by how much."""
 
     kind = "resubstitution"

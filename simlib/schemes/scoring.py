@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from simlib.core.arrays import Floats, Ints, known_run_means, run_means
+from simlib.core.arrays import Floats, Ints, Which, known_run_means, run_means
 from simlib.core.datasets import Datasets
 from simlib.core.predictions import Predictions
 from simlib.core.splits import Splits
@@ -19,6 +19,9 @@ class Estimate(NamedTuple):
 
     value: Floats
     undefined_folds: Ints | int = 0  # left out of the value, as the metric has none there
+    lower: Floats | float = np.nan
+    upper: Floats | float = np.nan
+    p_value: Floats | float = np.nan  # of no difference, where two learners are compared
 
 
 @dataclass(frozen=True)
@@ -30,14 +33,23 @@ class HeldOut:
     y: NDArray[Any]
     predictions: Predictions
     own_estimate: Callable[[Metric], Floats]  # the learner's, if it has one
+    rival: Predictions | None = None  # whose losses are subtracted
+    level: float = 0.95
 
-    def scores(self, metric: Metric, starts: Ints, rows: Ints | None = None) -> Floats:
-        """The unfinished score of each run of test rows, or of each run of the chosen `rows`."""
-        if rows is None:
-            return run_means(metric.row_values(self.y, self.predictions, starts), starts)
-        return run_means(
-            metric.row_values(self.y[rows], self.predictions.take(rows), starts), starts
-        )
+    def values(self, metric: Metric, starts: Ints, rows: Which = slice(None)) -> Floats:
+        """The metric's `row_values`, for runs of all the test rows or of some."""
+        values = metric.row_values(self.y[rows], self.predictions.take(rows), starts)
+        if self.rival is None:
+            return values
+        return values - metric.row_values(self.y[rows], self.rival.take(rows), starts)
+
+    def losses(self, metric: Metric) -> Floats:
+        """For a metric that is a mean loss."""
+        return self.values(metric, self.splits.test_start)
+
+    def scores(self, metric: Metric, starts: Ints, rows: Which = slice(None)) -> Floats:
+        """The unfinished score of each run."""
+        return run_means(self.values(metric, starts, rows), starts)
 
 
 def mean_of_defined(scores: Floats, first: Ints, metric: Metric) -> Estimate:

@@ -9,10 +9,10 @@ from numpy.random import Generator
 from numpy.typing import ArrayLike
 
 from simlib.core.datasets import Dataset
-from simlib.schemes.base import Scheme
+from simlib.schemes.base import PlainScheme
 
 
-class SklearnSplitter(Scheme):
+class SklearnSplitter(PlainScheme):
     kind: ClassVar[str] = "_splitter"
 
     splitter: Any

@@ -14,7 +14,7 @@ from simlib.core.arrays import Ints, starts_of
 from simlib.core.datasets import Datasets, Shape
 from simlib.core.splits import Splits, pack, tile
 from simlib.core.streams import Streams
-from simlib.schemes.base import Scheme, Workload, share_of
+from simlib.schemes.base import PlainScheme, Workload, share_of
 
 
 class _Cut(NamedTuple):
@@ -25,7 +25,7 @@ class _Cut(NamedTuple):
     after: range = range(0)
 
 
-class _ByTime(Scheme):
+class _ByTime(PlainScheme):
     gap: int = Field(0, ge=0)
     """How many times are left unused between training and test rows."""
 

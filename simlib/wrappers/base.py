@@ -1,12 +1,14 @@
 """What wrappers share: all training sets of one size go to the inner learners as one batch."""
 
 from collections.abc import Iterator
+from typing import Self
 
 import numpy as np
+from pydantic import model_validator
 
 from simlib.core.arrays import Flags, Floats, Ints, owners
 from simlib.core.datasets import Dataset, Datasets, Shape
-from simlib.core.kind import Task
+from simlib.core.kind import Task, bracket
 from simlib.core.predictions import Predictions
 from simlib.core.splits import Splits
 from simlib.core.streams import Streams
@@ -19,6 +21,24 @@ _VALUES_AT_ONCE = 2**20
 
 
 class Wrapper(Learner):
+    @model_validator(mode="after")
+    def _check_parts(self) -> Self:
+        if any("compares" in part.traits() for part in self.parts()):
+            raise ValueError("a difference cannot go inside another learner")
+        if any(
+            isinstance(part, Scheme) and (part.reads_own_score or part.needs_difference())
+            for part in self.parts()
+        ):
+            raise ValueError("inner: that scheme cannot be an inner one")
+        if not (self.supports("regression") or self.supports("classification")):
+            raise ValueError("some of the learners are for regression and some for classification")
+        return self
+
+    def label(self) -> str:
+        return self.kind + bracket(
+            {name: value for name, value in self if name in self.model_fields_set}
+        )
+
     def wrapped(self) -> list[Learner]:
         return [part for part in self.parts() if isinstance(part, Learner)]
 
@@ -64,6 +84,14 @@ class WrapperFits(Fits):
 
     def shortcut(self, splits: Splits) -> tuple[Predictions, Flags] | None:
         data, dataset = self.data, owners(splits.first)
+        if (
+            not len(splits.change_rows)
+            and len(splits.test_rows) == data.y.size == splits.total * data.n
+        ):
+            everywhere = self.predict(
+                slice(None), data.X
+            )  # the full fits, which the truth needs too
+            return everywhere.take(splits.tested(data.n)), np.zeros(splits.total, bool)
         parts, slots, refit = [], [], np.zeros(splits.total, bool)
         for some in _batches(splits, data.n, self.batch_width()):
             weights = splits.weights(some, data.n)
@@ -78,10 +106,6 @@ class WrapperFits(Fits):
             slots.append(at)
             self.warnings.update({int(dataset[some[i]]): text for i, text in fits.warnings.items()})
         return Predictions.join(parts).take(np.argsort(np.concatenate(slots))), refit
-
-    def adopt_warnings(self, inner: Fits) -> None:
-        self.warnings.update(inner.warnings)
-        inner.warnings.clear()
 
 
 def _batches(splits: Splits, n: int, width: int) -> Iterator[Ints]:

@@ -9,7 +9,6 @@ from pydantic import model_validator
 
 from simlib.core.arrays import Floats, Which
 from simlib.core.datasets import Datasets, Shape
-from simlib.core.kind import bracket
 from simlib.core.predictions import Predictions
 from simlib.core.splits import train_on_all
 from simlib.evaluate import hold_out
@@ -46,14 +45,7 @@ class Stacked(Wrapper):
     def _check(self) -> Self:
         if self.inner and not self.inner.partitions:
             raise ValueError(f"inner: {self.inner.kind} does not test every row once")
-        if not (self.supports("regression") or self.supports("classification")):
-            raise ValueError("some of the learners are for regression and some for classification")
         return self
-
-    def label(self) -> str:
-        return self.kind + bracket(
-            {name: value for name, value in self if name in self.model_fields_set}
-        )
 
     def describe(self) -> str:
         return (

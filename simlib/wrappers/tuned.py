@@ -49,10 +49,6 @@ class Tuned(Wrapper):
             raise ValueError(
                 f"tried: {self.tried} is more than the {len(self.candidates)} candidates"
             )
-        if not (self.supports("regression") or self.supports("classification")):
-            raise ValueError("candidates: some are for regression and some for classification")
-        if self.inner and self.inner.reads_own_score:
-            raise ValueError(f"inner: {self.inner.kind} cannot be an inner scheme")
         return self
 
     def wrapped(self) -> list[Learner]:

@@ -5,6 +5,7 @@ import re
 import numpy as np
 import pytest
 
+import simlib
 from simlib.outcomes import Outcomes
 from simlib.report.advice import advice
 from simlib.report.evidence import Evidence, Measured
@@ -120,3 +121,22 @@ def test_the_advice_is_the_cheapest_scheme_near_the_best(sds, chosen):
 )
 def test_a_number_shows_the_digits_that_its_error_supports(value, mcse, text):
     assert number(Measured(value, mcse)) == text
+
+
+def test_coverage_and_false_alarms_name_the_method_that_fails():
+    schemes = [{"kind": "kfold", "folds": 5, "repeats": 20, "interval": "fold_t", "label": "naive"}]
+    schemes += [{"kind": "holdout", "test_fraction": 0.5, "interval": "wald", "label": "sound"}]
+    scenario = {
+        "n": 200,
+        "replicates": 300,
+        "schemes": schemes,
+        "data": {"kind": "gaussian_classes", "features": 2},
+    }
+    first, second = ({"kind": "restricted", "learner": "lda", "columns": [j]} for j in (1, 2))
+    covering = findings(Evidence(simlib.run(scenario | {"learners": "lda"})))
+    assert covering[0].startswith("At a nominal 95%, naive covers")
+    assert covering[1] == "Never clearly under 95%: sound."
+    versus = {"kind": "difference", "first": first, "second": second}
+    testing = findings(Evidence(simlib.run(scenario | {"learners": versus})))
+    assert testing[0].startswith("Where the two learners are equal, naive at 5%")
+    assert testing[1] == "False alarms are never clearly over 5% for sound."

@@ -1,14 +1,30 @@
 rule report:
     input:
-        [[plan.stamp, *plan.tables] for plan in STUDY.scenarios.values()],
+        STUDY.inputs,
     output:
         "reports/index.html",
         "reports/README.md",
         stamp=STUDY.stamp,
     threads: 8
     params:
-        folders=[str(plan.folder) for plan in STUDY.scenarios.values()],
+        folders=STUDY.folders,
     message:
         "Writing reports/index.html"
     shell:
         "{COMMAND} report {output.stamp:q} {threads} {params.folders:q}"
+
+
+rule replications_page:
+    input:
+        REPLICATIONS.inputs,
+    output:
+        "reports/replications.html",
+        "reports/replications.md",
+        stamp=REPLICATIONS.stamp,
+    params:
+        published=lambda wildcards: str(WORKFLOW / "replications" / "published"),
+        folders=REPLICATIONS.folders,
+    message:
+        "Writing reports/replications.html"
+    shell:
+        "{COMMAND} replications {output.stamp:q} {params.published:q} {params.folders:q}"

@@ -1,16 +1,16 @@
 rule simulate:
     """Some blocks of replicates. The job is named after their settings and code."""
     output:
-        "results/{name}/raw/jobs/{job}",
+        "{folder}/raw/jobs/{job}",
     params:
-        scenario=lambda wildcards: STUDY.scenarios[wildcards.name].arguments,
+        scenario=lambda wildcards: PLANS[wildcards.folder].arguments,
     message:
-        "Simulating {wildcards.name}"
+        "Simulating {wildcards.folder}"
     shell:
         "{COMMAND} simulate {output:q} {params.scenario:q}"
 
 
-for number, plan in enumerate(STUDY.scenarios.values(), 1):
+for number, plan in enumerate(PLANS.values(), 1):
 
     rule:
         name:

@@ -5,7 +5,7 @@ from functools import cache
 import pandas as pd
 
 from simlib.report.evidence import Evidence, Setting, is_heavy
-from simlib.report.figures import curves, spreads
+from simlib.report.figures import curves, intervals, spreads
 from simlib.report.figures.canvas import Plot
 from simlib.report.figures.palette import Palette
 
@@ -30,6 +30,10 @@ def plots(evidence: Evidence, palette: Palette) -> list[Plot]:
         "scatter": lambda: spreads.against_truth(evidence, palette, example, replicates()),
         "luck": lambda: spreads.luck_of_the_split(evidence, palette, example, replicates()),
         "choosers": lambda: spreads.as_choosers(evidence, palette),
+        "width": lambda: intervals.coverage_against(evidence, palette, "width"),
+        "cost": lambda: intervals.coverage_against(evidence, palette, "fits"),
+        "zips": lambda: intervals.zips(evidence, palette, example, replicates()),
+        "rejections": lambda: intervals.rejections(evidence, palette),
         "splits": lambda: spreads.split_sketch(evidence, palette),
     }
     overview = "sweep" if _sweep_shows_all(evidence) else "beside"
@@ -43,7 +47,24 @@ def plots(evidence: Evidence, palette: Palette) -> list[Plot]:
         "ranking": ["fits"],
         "learners": ["beside"],
         "choice": ["choosers"],
-    }.get(focus, [overview, "folds", "curve", "fits", "scatter", "luck", "choosers", "splits"])
+        "coverage": ["width", "cost", "zips"],
+        "tests": ["rejections"],
+    }.get(
+        focus,
+        [
+            overview,
+            "rejections",
+            "width",
+            "zips",
+            "folds",
+            "curve",
+            "fits",
+            "scatter",
+            "luck",
+            "choosers",
+            "splits",
+        ],
+    )
     found = [makers[name]() for name in wanted]
     return [plot for plot in [found[0] or makers["beside"](), *found[1:]] if plot]
 

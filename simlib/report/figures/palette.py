@@ -39,7 +39,10 @@ _MARKERS = "P*<>dphso^vDX"
 
 def _identity(entry: dict[str, Any]) -> str:
     """Repeats and stratification show in the line and the fill, not in the colour."""
-    return f"{entry['kind']} {entry['settings'] | {'repeats': 1, 'stratified': False}}"
+    settings = entry["settings"]
+    # What repeating does to an interval is a story of its own.
+    repeats = settings.get("repeats") if settings.get("interval") else 1
+    return f"{entry['kind']} {settings | {'repeats': repeats, 'stratified': False}}"
 
 
 class Palette:

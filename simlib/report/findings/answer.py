@@ -5,11 +5,14 @@ from collections.abc import Callable
 from simlib.report.evidence import Evidence
 from simlib.report.findings.bias import bias, bias_in_full
 from simlib.report.findings.effects import cost, folds, rivals, variance
+from simlib.report.findings.intervals import coverage, tests
 from simlib.report.findings.learners import choosing, true_errors
 from simlib.report.findings.ranking import accuracy, best, size
 
 _BY_FOCUS: dict[str | None, list[Callable[[Evidence], list[str]]]] = {
-    None: [best, accuracy, folds, size, cost, bias],
+    None: [tests, coverage, best, accuracy, folds, size, cost, bias],
+    "coverage": [coverage],
+    "tests": [tests],
     "folds": [folds, best, accuracy, bias],
     "size": [size, accuracy, best, bias],
     "variance": [variance, best, folds, accuracy, bias],

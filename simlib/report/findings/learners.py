@@ -3,6 +3,7 @@
 from collections import defaultdict
 
 import numpy as np
+import pandas as pd
 
 from simlib.report.evidence import ENOUGH, Cell, Evidence, Measured, Setting
 from simlib.report.wording import at, number, percent, size_of
@@ -19,7 +20,7 @@ def true_errors(evidence: Evidence) -> list[str]:
     found = []
     for group in [group for group in rivals.values() if group[1:]][:_MOST_SENTENCES]:
         low, *_, high = sorted(group, key=lambda each: _first(each).truth)
-        gaps = _truths(evidence, high) - _truths(evidence, low)
+        gaps = (_truths(evidence, high) - _truths(evidence, low)).to_numpy()
         value, mcse = np.array(mean_and_error(gaps)) / (
             _first(low).truth if evidence.relative else 1
         )
@@ -42,10 +43,8 @@ def _first(setting: Setting) -> Cell:
     return next(iter(setting.cells.values()))
 
 
-def _truths(evidence: Evidence, setting: Setting) -> np.ndarray:
-    return evidence.result.replicates_of(
-        **setting.keys, scheme=_first(setting).scheme
-    ).truth.to_numpy()
+def _truths(evidence: Evidence, setting: Setting) -> pd.Series:
+    return evidence.result.replicates_of(**setting.keys, scheme=_first(setting).scheme).truth
 
 
 def choosing(evidence: Evidence) -> list[str]:

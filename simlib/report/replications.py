@@ -1,0 +1,121 @@
+"""The page that sets each published figure beside ours."""
+
+import math
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from simlib.errors import InputError
+from simlib.report.blocks import Block, Bullets, Paragraph, Section, Table
+from simlib.report.evidence import CLEAR, Evidence, Measured
+from simlib.report.formats import write_pages
+from simlib.report.wording import MISSING, count, digits, number, share_of
+from simlib.result import load
+from simlib.scenario.published import Figures, Published, read_published
+
+_MEASURES = {
+    "truth": "mean true error",
+    "estimate": "mean estimate",
+    "sd": "SD",
+    "error_sd": "SD of estimate minus truth",
+    "error_mean_absolute": "mean absolute gap to the truth",
+    "width": "mean width",
+    "width_median": "median width",
+}
+_LEAD = (
+    "A figure in brackets is one standard error. A published figure's error is its rounding, and "
+    "our own Monte Carlo error rescaled to its number of datasets, where that is known. The gap is "
+    "ours minus theirs, in combined standard errors. Published figures never reach the simulation."
+)
+
+
+def render_replications(folders: Sequence[Path], published: Path, out: Path) -> None:
+    sections, summaries = [], []
+    for folder in folders:
+        evidence, source = Evidence(load(folder)), read_published(published / f"{folder.name}.yaml")
+        rows = pd.DataFrame(
+            [row for each in source.figures for row in compare(evidence, source, each)]
+        )
+        name, title = f"replication-{folder.name}", evidence.record["title"]
+        verdict = _verdict(rows)
+        blocks: list[Block] = [
+            Paragraph(f"{source.source}.", "Source."),
+            Paragraph(verdict, style="answer"),
+        ]
+        blocks += [_table(rows, evidence), *[Paragraph(source.notes, "Note.")] * bool(source.notes)]
+        sections.append(Section(name, title, blocks))
+        summaries.append(Paragraph(verdict, title, link=name))
+    overview = Section("replications", "In brief", [Bullets(summaries)])
+    title = "Published results, reproduced"
+    write_pages(out, "replications.html", "replications.md", title, _LEAD, [overview, *sections])
+
+
+def compare(evidence: Evidence, source: Published, figures: Figures) -> Iterator[dict[str, Any]]:
+    cells = [
+        c
+        for c in evidence.all_cells
+        if all(getattr(c, k, None) == v for k, v in figures.cell.items())
+    ]
+    if len(cells) != 1:
+        raise InputError(
+            f"{evidence.record['name']}: {figures.cell} picks {count(len(cells), 'cell')}"
+        )
+    [cell] = cells
+    scheme = [evidence.scheme(cell.scheme)] * (len(evidence.schemes) > 1)
+    for measure, printed in figures.values.items():
+        ours, error = getattr(cell, measure), getattr(cell, f"{measure}_mcse")
+        error = 0.0 if math.isnan(error) else error
+        rounding = 10.0 ** -len(printed.partition(".")[2]) / math.sqrt(12)
+        simulation = error * math.sqrt(cell.replicates / source.datasets) if source.datasets else 0
+        theirs = 0.0 if figures.exact else math.hypot(rounding, simulation)
+        parts = [evidence.where(cell), *scheme * (measure != "truth")]
+        yield {
+            "cell": ", ".join(filter(None, parts)) or MISSING,
+            "measure": _MEASURES.get(measure, measure),
+            "published": printed,
+            "published_error": theirs,
+            "ours": ours,
+            "our_error": error,
+            "gap": (ours - float(printed)) / max(math.hypot(error, theirs), 1e-12),
+            "rough": figures.rough,
+        }
+
+
+def _verdict(rows: pd.DataFrame) -> str:
+    firm = rows[~rows.rough]
+    apart = firm[~(firm.gap.abs() <= CLEAR)]
+    agreeing = share_of(len(firm) - len(apart), len(firm), "figure").replace(
+        "all 1 figure", "the one firm figure"
+    )
+    misses = "; ".join(f"{row.cell}, {row.measure}" for row in apart.itertuples())
+    rough = f" Another {count(rows.rough.sum(), 'figure')} can only be compared roughly." * bool(
+        rows.rough.any()
+    )
+    return (
+        f"Within {CLEAR:g} standard errors: {agreeing}."
+        + f" Not within: {misses}." * bool(misses)
+        + rough
+    )
+
+
+def _table(rows: pd.DataFrame, evidence: Evidence) -> Table:
+    def shown(row: Any) -> list[str]:
+        places = len(row.published.partition(".")[2])
+        error = f" (±{digits(row.published_error, places)})" * (
+            row.published_error >= 0.5 * 10**-places
+        )
+        ours = (
+            number(Measured(row.ours, row.our_error)) if row.our_error else digits(row.ours, places)
+        )
+        verdict = "rough" if row.rough else "agrees" if abs(row.gap) <= CLEAR else "DISAGREES"
+        gap = MISSING if row.rough else digits(row.gap, 1)
+        return [row.cell, row.measure, row.published.replace("-", "−") + error, ours, gap, verdict]
+
+    header = ["Cell", "Measure", "Published", "Ours", "Gap", "Verdict"]
+    caption = (
+        f"Ours are from {count(evidence.record['replicates'], 'dataset')}, with seed "
+        f"{evidence.record['seed']}."
+    )
+    return Table("figures", caption, header, list(map(shown, rows.itertuples())), rows, 2)
