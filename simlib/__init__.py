@@ -1,4 +1,4 @@
-"""How far can you trust a cross-validation estimate? See `run` and `estimate`."""
+"""How far can you trust a cross-validation estimate? See `run`, `estimate`, `advise`."""
 
 from importlib import import_module
 from typing import Any
@@ -7,6 +7,7 @@ from typing import Any
 _HOMES = {
     "run": "simlib.study",
     "estimate": "simlib.one_dataset",
+    "advise": "simlib.advisor.advise",
     "load": "simlib.result",
     "Result": "simlib.result",
     "InputError": "simlib.errors",

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
@@ -81,6 +81,42 @@ def replay(
     with _plain_errors():
         chosen = {"data": data, "n": n, "learner": learner}
         typer.echo(replay(scenario, replicate, chosen, scheme, out))
+
+
+@app.command()
+def advise(
+    file: Annotated[Path, typer.Argument(help="A CSV, TSV or Parquet file.")],
+    target: Annotated[str, typer.Option(help="The column to predict.")],
+    learner: Annotated[
+        list[str] | None,
+        typer.Option(help="As in a scenario. Default: ridge or logistic. A second is compared."),
+    ] = None,
+    group: Annotated[str | None, typer.Option(help="A column of groups to keep whole.")] = None,
+    time: Annotated[str | None, typer.Option(help="A column of dates or times.")] = None,
+    metric: Annotated[str | None, typer.Option(help="Default: mse or error_rate.")] = None,
+    task: Annotated[str | None, typer.Option(help="regression or classification.")] = None,
+    drop: Annotated[list[str] | None, typer.Option(help="A column to leave out.")] = None,
+    keep: Annotated[list[str] | None, typer.Option(help="An identifier-like one to use.")] = None,
+    decimal: Annotated[str | None, typer.Option(help="The decimal mark, if ambiguous.")] = None,
+    budget: Annotated[float, typer.Option(help="Seconds allowed for simulation.")] = 60,
+    seed: int = 0,
+    out: Annotated[Path, typer.Option(help="Where the page goes.")] = Path("advice"),
+) -> None:
+    """Which scheme to use on your table, what error to expect, and how sure that is."""
+    from simlib.advisor.advise import advise
+    from simlib.advisor.page import reading
+    from simlib.advisor.snippet import ROWS_FILE
+    from simlib.scenario.document import read_entry
+
+    with _plain_errors():
+        if (out / ROWS_FILE).resolve() == file.resolve():
+            raise InputError(f"{file} would be overwritten. Choose another --out.")
+        options: dict[str, Any] = {"group": group, "time": time, "metric": metric, "task": task}
+        options |= {"drop": drop or (), "keep": keep or (), "decimal": decimal}
+        learners = [read_entry(each) for each in learner] if learner else None
+        advice = advise(file, target, learners, budget=budget, seed=seed, **options)
+        typer.echo(f"Read. {' '.join(reading(advice))}\n{advice}")
+        typer.echo(f"Wrote {advice.write(out)}, and the code in {out / 'validate.py'}")
 
 
 @app.command("list")

@@ -18,4 +18,6 @@ def hold_out(fits: Fits, splits: Splits, level: float = 0.95) -> HeldOut:
     if fits.rival:
         rival = fits.rival.held_out(splits)
         fits.adopt_warnings(fits.rival)
-    return HeldOut(fits.data, splits, y, fits.held_out(splits), fits.own_estimate, rival, level)
+    return HeldOut(
+        fits.data, splits, y, fits.held_out(splits), fits.own_estimate, rival, level, fits.learner
+    )

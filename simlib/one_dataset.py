@@ -25,6 +25,7 @@ from simlib.schemes.base import Scheme
 from simlib.schemes.scoring import Estimate
 from simlib.simulate import NO_DEFINED_FOLD, reproducible
 from simlib.sources import digest
+from simlib.tabular.encoding import Encoding
 from simlib.units import Entry
 
 _catalog = cache(Catalog)
@@ -57,7 +58,8 @@ def estimate(
     task = _task(y, [each.kind for each in learners], [each.kind for each in metrics])
     metrics = metrics or expand("metrics", DEFAULT_METRICS[task], catalog)
     streams = Streams(digest(seed), range(1))
-    dataset = _dataset(X, y, task, int(learner_seeds(streams)[0]))
+    gaps = all(each.kind.takes_gaps() for each in learners)
+    dataset = _dataset(X, y, task, int(learner_seeds(streams)[0]), gaps)
     n = len(dataset.y)
     data = Datasets.of(replace(dataset, groups=_codes(groups, "groups", n), time=_times(time, n)))
     chosen = expand("schemes", schemes, catalog)
@@ -103,7 +105,7 @@ def _rows(
             "p_value": np.ravel(found.p_value)[0] if fits.rival else np.nan,
             "metric": metric.label,
             "learner": learner,
-            "fits": held.splits.total,
+            "fits": held.splits.total + scheme.kind.simulated_fits(),
             "smallest_fold": np.diff(held.splits.test_start).min(),
             "largest_fold": np.diff(held.splits.test_start).max(),
             "undefined_folds": undefined,
@@ -147,8 +149,11 @@ def _task(y: ArrayLike, learners: Sequence[Learner], metrics: Sequence[Metric]) 
     )
 
 
-def _dataset(X: ArrayLike, y: ArrayLike, task: Task, seed: int) -> Dataset:
-    features, labels = _numbers(X, "X"), np.asarray(y)
+def _dataset(X: ArrayLike, y: ArrayLike, task: Task, seed: int, gaps: bool) -> Dataset:
+    if isinstance(X, pd.DataFrame):
+        encoding, compact = Encoding.of(X.infer_objects())
+        X = encoding.one_hot(compact)
+    features, labels = _numbers(X, "X", gaps), np.asarray(y)
     features = features[:, None] if features.ndim == 1 else features
     labels = labels[:, 0] if labels.shape[1:] == (1,) else labels
     if features.ndim != 2 or labels.shape != features.shape[:1]:
@@ -169,13 +174,14 @@ def _dataset(X: ArrayLike, y: ArrayLike, task: Task, seed: int) -> Dataset:
     return Dataset(features, codes.astype(np.int64), len(classes), seed)
 
 
-def _numbers(values: ArrayLike, name: str) -> np.ndarray:
+def _numbers(values: ArrayLike, name: str, gaps: bool = False) -> np.ndarray:
     try:
         array = np.array(values, dtype=float, order="C", ndmin=1)
     except (TypeError, ValueError) as error:
         raise InputError(f"{name} must hold numbers: {error}") from error
-    if not np.isfinite(array).all():
-        raise InputError(
-            f"{name} is missing or infinite in row {np.argwhere(~np.isfinite(array))[0, 0]}"
+    if (bad := np.isinf(array) if gaps else ~np.isfinite(array)).any():
+        hint = ". A `standardised` learner fills gaps inside each split." * (
+            name == "X" and not gaps
         )
+        raise InputError(f"{name} is missing or infinite in row {np.argwhere(bad)[0, 0]}{hint}")
     return array

@@ -35,6 +35,9 @@ def _thread_pools(modules: int) -> ThreadpoolController:
 @contextmanager
 def reproducible() -> Iterator[None]:
     """One BLAS thread, since more change the last digits. NaNs are counted, not warned of."""
+    # Once a block this large is freed, glibc keeps our arrays' memory for reuse instead of
+    # returning it and faulting it in again for every batch.
+    np.empty(30 * 2**20, np.uint8)
     with _thread_pools(len(sys.modules)).limit(limits=1), np.errstate(all="ignore"):
         yield
 
@@ -125,7 +128,7 @@ class Simulation:
 
     def _estimate(self, fits: Fits, scheme: Scheme, streams: Streams, out: Outcomes) -> None:
         splits = scheme_splits(scheme, fits.data, streams)
-        out.fits[:] = np.diff(splits.first)
+        out.fits[:] = np.diff(splits.first) + scheme.simulated_fits()
         out.train_rows[:] = run_means(splits.train_sizes(fits.data.n).astype(float), splits.first)
         sizes = np.diff(splits.test_start)
         out.smallest_fold[:] = np.minimum.reduceat(sizes, splits.first[:-1])

@@ -5,11 +5,12 @@ from contextlib import suppress
 
 import numpy as np
 
+from simlib.core.splits import Splits
 from simlib.core.streams import Streams
 from simlib.evaluate import scheme_splits
 from simlib.units import Unit
 
-_ROWS, _SPLITS, _SCHEMES = 30, 5, 40
+_SIZES, _SPLITS, _SCHEMES = (30, 60), 5, 40
 
 
 def sketches(units: Sequence[Unit]) -> dict[str, list[str]]:
@@ -18,16 +19,20 @@ def sketches(units: Sequence[Unit]) -> dict[str, list[str]]:
     streams, found, drawn = Streams(units[0].key, range(1)).child("sketch"), {}, {}
     for label, (unit, scheme) in list(owner.items())[:_SCHEMES]:
         with suppress(Exception):  # a scheme that cannot split so few rows is not drawn
-            if unit.data.label not in drawn:
-                drawn[unit.data.label] = unit.data.kind.datasets(_ROWS, streams)
-            data = drawn[unit.data.label]
-            if scheme.refusal(data.shape):
-                continue
-            splits, lines = scheme_splits(scheme, data, streams), []
-            for split in range(min(splits.total, _SPLITS)):
-                role = np.zeros(_ROWS, int)
-                role[splits.train(split, _ROWS)] = 1
-                role[splits.test(split)] |= 2
-                lines.append("".join("_.xb"[each] for each in role))
-            found[label] = lines
+            for n in _SIZES:
+                if (unit.data.label, n) not in drawn:
+                    drawn[unit.data.label, n] = unit.data.kind.datasets(n, streams)
+                if not scheme.refusal((data := drawn[unit.data.label, n]).shape):
+                    found[label] = _lines(scheme_splits(scheme, data, streams), n)
+                    break
     return found
+
+
+def _lines(splits: Splits, n: int) -> list[str]:
+    lines = []
+    for split in range(min(splits.total, _SPLITS)):
+        role = np.zeros(n, int)
+        role[splits.train(split, n)] = 1
+        role[splits.test(split)] |= 2
+        lines.append("".join("_.xb"[each] for each in role))
+    return lines

@@ -35,6 +35,7 @@ def measures(estimate: Floats, truth: Floats, resplit: Floats | None = None) -> 
             "truth_sd": _root(*_variance(truth)),
             **_variance_parts(estimate, resplit, variance[0]),
             **_quantiles(error, QUANTILES),
+            **_quantiles(estimate, {"estimate_q05": 0.05, "estimate_q95": 0.95}),
         }
         found = _flattened(pairs)
         found["tail_share"] = _tail_share(error)
@@ -88,12 +89,15 @@ def paired_differences(estimate: Floats, truth: Floats) -> Measures:
             "bias_difference": bias - bias.T,
             "bias_difference_mcse": np.sqrt(np.maximum(own + own.T - 2 * shared, 0) / (count - 1)),
         }
-        for name, deviation in [("rmse", error), ("sd", _centred(estimate + 0 * truth))]:
-            _, square, own, shared = _pairwise_moments(deviation**2)
-            ratio = np.sqrt(square / square.T)
-            relative = own / square**2 + (own / square**2).T - 2 * shared / (square * square.T)
+        sizes = [("rmse", error**2, 0.5), ("sd", _centred(estimate + 0 * truth) ** 2, 0.5)]
+        for name, values, power in [*sizes, ("error_mean_absolute", np.abs(error), 1)]:
+            _, mean, own, shared = _pairwise_moments(values)
+            ratio = (mean / mean.T) ** power
+            relative = own / mean**2 + (own / mean**2).T - 2 * shared / (mean * mean.T)
             found[f"{name}_ratio"] = ratio
-            found[f"{name}_ratio_mcse"] = ratio / 2 * np.sqrt(np.maximum(relative, 0) / (count - 1))
+            found[f"{name}_ratio_mcse"] = (
+                ratio * power * np.sqrt(np.maximum(relative, 0) / (count - 1))
+            )
     return found
 
 

@@ -47,7 +47,9 @@ class Unit:
         """A rough time for one replicate."""
         loads = [scheme.kind.workload(self.shape) for scheme in self.schemes]
         fits, rows = sum(load.fits for load in loads), sum(load.rows for load in loads)
-        once = self.learner.kind.seconds(self.shape, fits) + 4e-8 * rows
+        once = self.learner.kind.seconds(self.shape, fits) + 6e-8 * rows
+        simulated = sum(scheme.kind.simulated_fits() for scheme in self.schemes)
+        once += simulated / 30 * (self.learner.kind.seconds(self.shape, 30) + 2e-6 * self.shape.n)
         return once * (1 + 1 / self.resplit_every if self.resplit_every else 1)
 
     @cached_property

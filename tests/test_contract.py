@@ -21,6 +21,8 @@ SETTINGS = {
     "forest": [{"trees": 2}],
     "tuned": [{"candidates": [NEAR, "baseline"], "inner": TWO_FOLDS}],
     "screened": [{"learner": NEAR, "keep": 2}],
+    "table": [{"name": "diabetes"}, {"name": "breast_cancer"}],
+    "calibrated": [{"folds": 2, "repeats": 1, "draws": 10}],
     "restricted": [{"learner": NEAR, "columns": [1]}],
     "difference": [{"first": NEAR, "second": "baseline"}],
     "holdout": [{}, {"repeats": 3, "interval": "corrected_t"}],

@@ -27,6 +27,7 @@ LEARNERS += [TUNED, SCREENED, STACKED, {"kind": "standardised", "learner": "knn"
 IN_SAMPLE = {"resubstitution", "inner_score", "burman"}
 HONEST = sorted(set(Catalog().kinds["schemes"]) - IN_SAMPLE)
 FEWER_FITS = {
+    "calibrated": {"draws": 10},
     "bootstrap": {"resamples": 3},
     "nested_cv": {"repeats": 1},
     "conservative_z": {"repeats": 1, "halvings": 1},

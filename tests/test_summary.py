@@ -50,7 +50,7 @@ def test_paired_errors_are_the_real_spread(rng):
     estimates[0] += 0.5
     estimates[0, :, ::7] = np.nan
     found = [paired_differences(estimates[:, study], truth[study]) for study in range(STUDIES)]
-    for name in ("bias_difference", "sd_ratio", "rmse_ratio"):
+    for name in ("bias_difference", "sd_ratio", "error_mean_absolute_ratio", "rmse_ratio"):
         assert_calibrated(
             [each[name][0, 1] for each in found], [each[f"{name}_mcse"][0, 1] for each in found]
         )

@@ -1,5 +1,6 @@
 """A kind is declared once: its settings, checks, label and documentation come from its class."""
 
+from pathlib import Path
 from typing import Any, ClassVar, Literal
 
 from pydantic import BaseModel, ConfigDict, field_serializer
@@ -77,6 +78,8 @@ def show(value: Any) -> str:
             return "null"
         case bool():
             return str(value).lower()
+        case Path():
+            return value.name
         case Kind():
             return value.label()
         case {"kind": str(name), **settings}:

@@ -51,11 +51,13 @@ class Splits(NamedTuple):
         return _elements(self.test_start, some)[0]
 
     def train_sizes(self, n: int) -> Ints:
-        return n + np.diff(starts_of(self.change_weights - 1)[self.change_start])
+        return n + np.diff(starts_of(self.change_weights)[self.change_start] - self.change_start)
 
     def tested(self, n: int) -> Ints:
         """Each test row's position among all the rows of the batch."""
-        return self.test_rows + n * owners(self.test_start[self.first])
+        if len(self.first) == 2:
+            return self.test_rows
+        return n * owners(self.test_start[self.first]) + self.test_rows
 
     def repeat_start(self) -> Ints:
         """The split at which each repeat of each dataset starts, and then the total."""
@@ -79,7 +81,7 @@ def leave_out(rows: Ints, sizes: Ints) -> Splits:
     """
     datasets, repeats, _ = rows.shape
     start = starts_of(np.tile(sizes, datasets * repeats))
-    tested = rows.flatten()
+    tested = np.require(rows, requirements=["C", "W"]).ravel()
     return Splits(
         first=np.arange(datasets + 1) * repeats * len(sizes),
         repeat=np.tile(np.repeat(np.arange(repeats), len(sizes)), datasets),

@@ -38,6 +38,10 @@ class Learner(Kind):
         """Do the work that all splits of these datasets have in common."""
         return Fits(self, data, probabilities)
 
+    def takes_gaps(self) -> bool:
+        """Whether features may be NaN."""
+        return False
+
     def scores_itself(self) -> bool:
         """Whether fitting yields a score, as tuning does, that one might be tempted to report."""
         return False

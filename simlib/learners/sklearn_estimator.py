@@ -71,6 +71,9 @@ class Sklearn(Learner):
 
         return bool((is_classifier if task == "classification" else is_regressor)(self.template))
 
+    def takes_gaps(self) -> bool:
+        return True  # one that does not says so itself
+
     def gives_probabilities(self) -> bool:
         return hasattr(self.template, "predict_proba")
 

@@ -18,7 +18,8 @@ class Mse(Metric):
         return "mean squared error"
 
     def loss(self, y: Floats, predictions: Predictions) -> Floats:
-        return (y - predictions.value) ** 2
+        gaps = y - predictions.value
+        return np.square(gaps, out=gaps)
 
 
 class Rmse(Mse):

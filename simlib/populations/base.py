@@ -41,6 +41,10 @@ class Population(Kind, NewRows):
                 return self._checked(100, rng)[0].shape[1]
         return self._checked(100, rng)[0].shape[1]
 
+    def size_refusal(self, n: int) -> str | None:
+        """Why n rows cannot be drawn, if they cannot."""
+        return None
+
     def structure(self, n: int) -> tuple[int, int]:
         """The numbers of groups and of distinct times in n rows; 0 where there are none."""
         return 0, 0

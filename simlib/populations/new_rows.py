@@ -35,9 +35,12 @@ class NewRows:
         """`count` sets of `size` points for each of `which` datasets. Later calls draw on."""
         raise NotImplementedError
 
-    def every_row(self) -> TestSets | None:
-        """All the rows, where they are finitely many."""
-        return None
+    def row_count(self) -> int:
+        """Where the rows are finitely many, their number; `every_row` then replaces `test_sets`."""
+        return 0
+
+    def every_row(self, which: slice) -> TestSets:
+        raise NotImplementedError
 
     def is_pure_guesswork(self) -> bool:
         """Whether all classes are equally likely, whatever the features."""

@@ -125,10 +125,12 @@ class _NextPeriod(NewRows):
         self._population, self._hidden = population, data.hidden
         self._time = data.n + np.arange(population.horizon)
 
-    def every_row(self) -> TestSets | None:
-        if self._population.judged_on == "all_futures":
-            return None
-        return TestSets(self._hidden["X"], Observed(self._hidden["y"]), self._hidden["y"])
+    def row_count(self) -> int:
+        return len(self._time) if self._population.judged_on == "one_future" else 0
+
+    def every_row(self, which: slice) -> TestSets:
+        y = self._hidden["y"][which]
+        return TestSets(self._hidden["X"][which], Observed(y), y)
 
     @cached_property
     def _law(self) -> tuple[Floats, Floats]:

@@ -20,6 +20,11 @@ class Bullets:
 
 
 @dataclass(frozen=True)
+class Code:
+    text: str
+
+
+@dataclass(frozen=True)
 class Table:
     name: str
     caption: str
@@ -62,7 +67,7 @@ class Folded:
     blocks: list["Block"]
 
 
-Block = Paragraph | Bullets | Table | Picture | Folded
+Block = Paragraph | Bullets | Code | Table | Picture | Folded
 
 
 @dataclass(frozen=True)

@@ -32,6 +32,8 @@ _LEAD = (
 
 
 def render_replications(folders: Sequence[Path], published: Path, out: Path) -> None:
+    if not folders:
+        raise InputError("no replication was planned. Run `snakemake replicate`.")
     sections, summaries = [], []
     for folder in folders:
         evidence, source = Evidence(load(folder)), read_published(published / f"{folder.name}.yaml")

@@ -23,7 +23,7 @@ FAMILIES: dict[str, type[Kind]] = {
     "schemes": Scheme,
     "metrics": Metric,
 }
-_PACKAGES = ["populations", "learners", "schemes", "metrics", "wrappers"]
+_PACKAGES = ["populations", "learners", "schemes", "metrics", "wrappers", "calibration"]
 # A kind must override every method in one of these groups.
 _REQUIRED = {
     "data": [["draw"], ["datasets"]],
@@ -34,7 +34,8 @@ _REQUIRED = {
 
 
 class Catalog:
-    def __init__(self, plugins: Iterable[Path] = ()) -> None:
+    def __init__(self, plugins: Iterable[Path] = (), folder: Path = Path()) -> None:
+        self.folder = folder  # that files named in entries are relative to
         self.kinds: dict[str, dict[str, type[Kind]]] = {family: {} for family in FAMILIES}
         for kind in _built_in():
             self._add(kind)

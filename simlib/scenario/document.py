@@ -87,6 +87,14 @@ def read_document(path: Path) -> Any:
         raise InputError(_explain(error)) from error
 
 
+def read_entry(text: str) -> Any:
+    """An entry as typed on the command line."""
+    try:
+        return YAML(typ="safe", pure=True).load(text)
+    except YAMLError as error:
+        raise InputError(f"{text}: {_explain(error)}") from error
+
+
 def _explain(error: YAMLError) -> str:
     mark, problem = getattr(error, "problem_mark", None), getattr(error, "problem", "")
     if mark is None:

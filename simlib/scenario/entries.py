@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import replace
 from itertools import product
+from pathlib import Path
 from typing import Any, get_args, get_origin
 
 import numpy as np
@@ -80,16 +81,23 @@ def _expand_one(family: str, item: Any, catalog: Catalog, room: int) -> list[Ent
     entries = []
     for values in product(*sweeps.values()):
         chosen = dict(zip(sweeps, values, strict=True))
-        kind = validated(declared, _with(settings, chosen))
+        kind = validated(declared, _located(_with(settings, chosen), declared, catalog.folder))
         swept = {at[-1]: value if at[1:] else getattr(kind, at[0]) for at, value in chosen.items()}
         swept = {
-            name: show(value) if isinstance(value, Kind) else value for name, value in swept.items()
+            name: show(value) if isinstance(value, Kind | Path) else value
+            for name, value in swept.items()
         }
         if label is None or not str(label).strip():
             entries.append(Entry(kind, kind.label(), kind.describe(), swept))
         else:
             own = str(label) + bracket({at[-1]: swept[at[-1]] for at in sweeps if sweeps[at][1:]})
-            entries.append(Entry(kind, own, own, swept, str(label)))
+            name = (
+                own.removeprefix(str(label))
+                .replace("(", " (", 1)
+                .replace("=", " ")
+                .replace("_", " ")
+            )
+            entries.append(Entry(kind, own, f"{label}{name}", swept, str(label)))
     return entries
 
 
@@ -139,6 +147,14 @@ def _with(settings: dict[str, Any], chosen: dict[Address, Any]) -> dict[str, Any
     for (name, *inner), value in chosen.items():
         settings[name] = {**settings[name], inner[0]: value} if inner else value
     return settings
+
+
+def _located(settings: dict[str, Any], declared: type[Kind], folder: Path) -> dict[str, Any]:
+    annotations = {name: declared.model_fields[name].annotation for name in settings}
+    paths = [name for name, each in annotations.items() if Path in (each, *get_args(each))]
+    return settings | {
+        name: folder.absolute() / str(settings[name]) for name in paths if settings[name]
+    }
 
 
 def _with_varying_settings(entries: list[Entry[Any]]) -> list[Entry[Any]]:

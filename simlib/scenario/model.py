@@ -107,7 +107,7 @@ def _build(document: Any, name: str, folder: Path, replicates: int | None) -> Sc
     written = validated(Written, keys)
     if replicates is not None:
         written = validated(Written, keys | {"replicates": replicates})
-    catalog = Catalog(folder / path for path in written.plugins)
+    catalog = Catalog([folder / path for path in written.plugins], folder)
     data = expand("data", written.data, catalog)
     by_task = list(dict.fromkeys(DEFAULT_METRICS[entry.kind.task] for entry in data))
     entries = {

@@ -7,7 +7,7 @@ from functools import cache
 from importlib.metadata import version
 from typing import Any
 
-from simlib.core.kind import Kind
+from simlib.core.kind import Kind, show
 from simlib.result_files import FORMAT_VERSION
 from simlib.scenario.model import Scenario
 from simlib.units import Entry
@@ -41,7 +41,7 @@ def record(scenario: Scenario) -> dict[str, Any]:
         "not_applicable": [cell._asdict() for cell in scenario.skipped],
         "versions": versions(),
     }
-    return dict(json.loads(json.dumps(resolved, default=repr)))
+    return dict(json.loads(json.dumps(resolved, default=show)))
 
 
 def _entry(entry: Entry[Any]) -> dict[str, Any]:

@@ -80,6 +80,10 @@ class Scheme(Kind):
         """The scheme's place on the report's K axis, if it has one."""
         return None
 
+    def simulated_fits(self) -> int:
+        """Fits that `estimate` makes, beyond those for the splits."""
+        return 0
+
     def workload(self, shape: Shape) -> Workload:
         return Workload(10, max(shape.n, 11))
 
@@ -128,8 +132,8 @@ class PlainScheme(Scheme):
 
     def describe(self) -> str:
         scoring = {None: None, "pooled": "pooled", "folds": "fold-averaged"}[self.average]
-        parts = [self.name(), scoring, NAMES.get(self.interval or "")]
-        return ", ".join(filter(None, parts)) if self.name() else self.label()
+        how = ", ".join(filter(None, [scoring, NAMES.get(self.interval or "")]))
+        return f"{self.name()}{f' ({how})' * bool(how)}" if self.name() else self.label()
 
 
 def shuffled(data: Datasets, streams: Streams, repeats: int, by_class: bool) -> Ints:

@@ -41,7 +41,7 @@ class McNemar(Scheme):
         return True
 
     def name(self) -> str:
-        return f"{self._holdout.name()}, McNemar"
+        return f"{self._holdout.name()} (McNemar)"
 
     def refusal(self, shape: Shape) -> str | None:
         return self._holdout.refusal(shape)

@@ -50,25 +50,27 @@ class NestedCv(Scheme):
         sizes, tested, outer_fold = self._layout(n)
         losses = held.losses(metric).reshape(len(held.data), self.repeats, -1)
         starts = starts_of(sizes[tested])[:-1]
-        sums, squares = (np.add.reduceat(each, starts, axis=2) for each in (losses, losses**2))
+        sums = np.add.reduceat(losses, starts, axis=2)
+        outer_squares = np.add.reduceat(losses[..., :n] ** 2, starts[:K], axis=2)
+        inner_squares = np.vecdot(losses[..., n:], losses[..., n:])
         by_outer = K + np.argsort(outer_fold[K:], kind="stable").reshape(K, K - 1)
         inner, outer = sums[..., by_outer].sum(axis=3) / (n - sizes), sums[..., :K] / sizes
         a = (inner - outer) ** 2
-        b = (squares[..., :K] - sizes * outer**2) / (sizes - 1) / sizes
+        b = (outer_squares - sizes * outer**2) / (sizes - 1) / sizes
 
         def per_dataset(values: np.ndarray) -> np.ndarray:
             return np.ascontiguousarray(values).reshape(len(values), -1).sum(axis=1)
 
         count = self.repeats * (K - 1) * n
         mean = per_dataset(sums[..., K:]) / count
-        sd = np.sqrt(np.maximum(per_dataset(squares[..., K:]) - count * mean**2, 0) / (count - 1))
+        sd = np.sqrt(np.maximum(per_dataset(inner_squares) - count * mean**2, 0) / (count - 1))
         error = np.sqrt(np.maximum((K - 1) / K * per_dataset(a - b) / (self.repeats * K), 0))
         error = np.clip(error, sd / np.sqrt(n), sd * np.sqrt(K / n))
         centre = mean - (1 + (K - 2) / K) * (mean - per_dataset(sums[..., :K]) / (self.repeats * n))
         return Spread(centre, error).around(Estimate(metric.finish(centre)), metric, held.level)
 
     def name(self) -> str:
-        return qualified(f"nested CV, {self.folds}-fold", False, self.repeats)
+        return f"nested CV ({qualified(f'{self.folds}-fold', False, self.repeats)})"
 
     def refusal(self, shape: Shape) -> str | None:
         return "nested CV needs two rows in each fold" if shape.n < 2 * self.folds else None

@@ -35,6 +35,7 @@ class HeldOut:
     own_estimate: Callable[[Metric], Floats]  # the learner's, if it has one
     rival: Predictions | None = None  # whose losses are subtracted
     level: float = 0.95
+    learner: Any = None  # for a scheme that makes fits of its own
 
     def values(self, metric: Metric, starts: Ints, rows: Which = slice(None)) -> Floats:
         """The metric's `row_values`, for runs of all the test rows or of some."""

@@ -59,7 +59,7 @@ class _ByTime(PlainScheme):
         return Workload(len(tested), sum(tested) * shape.n // times)
 
     def with_gap(self, name: str) -> str:
-        return f"{name}, gap {self.gap}" if self.gap else name
+        return f"{name} with a gap of {self.gap}" if self.gap else name
 
 
 class LastBlock(_ByTime):
@@ -121,5 +121,5 @@ class ForwardChain(_ByTime):
             )
 
     def name(self) -> str:
-        how = f"sliding chain, window {self.window}" if self.window else "expanding chain"
+        how = f"sliding chain of {self.window}" if self.window else "expanding chain"
         return self.with_gap(f"{self.folds}-step {how}")

@@ -4,21 +4,20 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from simlib.core.arrays import Floats, Which, run_means
+from simlib.core.arrays import Floats, Which
 from simlib.core.predictions import LinearForm, Predictions
 from simlib.core.quadrature import panels
 from simlib.learners.base import Fits
 from simlib.metrics.base import Metric
 from simlib.metrics.regression import Mse
 from simlib.populations.new_rows import NewRows, Piece
+from simlib.truth.sampled import VALUES_AT_ONCE, point_losses
 
 
 def exact_loss(rows: NewRows, fits: Fits, metric: Metric) -> Floats | None:
     """Each full fit's unfinished score on new rows, or None where it must be sampled."""
-    if every := rows.every_row():
-        starts = np.arange(len(every.y) + 1) * every.y.shape[1]
-        predictions = fits.predict(slice(None), every.X)
-        return run_means(metric.row_values(every.y.ravel(), predictions, starts), starts)
+    if rows.row_count():
+        return _on_every_row(rows, fits, metric)
     form = fits.linear()
     if metric.closed_form == "r2":
         return _r2(rows, fits)
@@ -36,6 +35,19 @@ def exact_loss(rows: NewRows, fits: Fits, metric: Metric) -> Floats | None:
         parts = ((Predictions.of_logits(logit.ravel()), piece) for logit, piece in nodes)
         return _integrate(metric, parts)
     return _along_the_line(rows, fits, metric, bool(form and not fits.data.classes))
+
+
+def _on_every_row(rows: NewRows, fits: Fits, metric: Metric) -> Floats:
+    at_once, means = (
+        max(1, VALUES_AT_ONCE // (rows.row_count() * fits.learner.width(fits.data.shape))),
+        [],
+    )
+    for start in range(0, len(fits.data), at_once):
+        which = slice(start, start + at_once)
+        test = rows.every_row(which)
+        losses = point_losses(metric, test, fits.predict(which, test.X))
+        means.append(losses.reshape(test.y.shape).mean(axis=1))
+    return np.concatenate(means)
 
 
 def _along_the_line(rows: NewRows, fits: Fits, metric: Metric, smooth: bool) -> Floats | None:

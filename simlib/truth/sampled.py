@@ -16,7 +16,7 @@ from simlib.populations.new_rows import NewRows, TestSets
 # the estimate's SD; the margin covers the pilot's own error.
 TARGET = 0.115
 FEWEST_SETS, PILOT_SETS = 4, 8
-_VALUES_AT_ONCE = 2**19
+VALUES_AT_ONCE = 2**19
 
 
 def set_size(n: int) -> int:
@@ -35,7 +35,7 @@ def sampled_losses(
     out = [np.empty((len(fits.data), max(counts))) for _ in metrics]
     for which, sets, test, predictions in _predicted_sets(rows, fits, max(counts), streams):
         for metric, table in zip(metrics, out, strict=True):
-            losses = _losses(metric, test, predictions)
+            losses = point_losses(metric, test, predictions)
             table[which, sets] = losses.reshape(len(test.X), -1, size).mean(axis=2)
     return [table[:, :count] for table, count in zip(out, counts, strict=True)]
 
@@ -44,7 +44,7 @@ def pilot_variances(rows: NewRows, fits: Fits, metric: Metric, streams: Streams)
     """For one dataset: the variance of a test set's mean, and of one row's loss."""
     means, singles = [], []
     for _, _, test, predictions in _predicted_sets(rows, fits, PILOT_SETS, streams):
-        losses = _losses(metric, test, predictions)
+        losses = point_losses(metric, test, predictions)
         means.append(losses.reshape(-1, set_size(fits.data.n)).mean(axis=1))
         singles.append(_observed(metric, test, predictions))
     return np.array([np.concatenate(means).var(ddof=1), np.concatenate(singles).var()])
@@ -58,7 +58,7 @@ def sets_needed(pilots: Sequence[Floats], n: int) -> int:
     return max(FEWEST_SETS, math.ceil(ratio / TARGET**2))
 
 
-def _losses(metric: Metric, test: TestSets, predictions: Predictions) -> Floats:
+def point_losses(metric: Metric, test: TestSets, predictions: Predictions) -> Floats:
     losses = metric.expected_losses(test.law, predictions)
     return _observed(metric, test, predictions) if losses is None else losses
 
@@ -74,7 +74,7 @@ def _predicted_sets(
     """The test sets in pieces small enough to stay in cache, with the full fits' predictions."""
     size, generators = set_size(fits.data.n), streams.generators()
     width = fits.learner.width(fits.data.shape) + fits.data.classes + 2
-    at_once = max(1, _VALUES_AT_ONCE // (size * width))
+    at_once = max(1, VALUES_AT_ONCE // (size * width))
     datasets = max(1, at_once // count)
     for start in range(0, len(generators), datasets):
         which = slice(start, start + datasets)

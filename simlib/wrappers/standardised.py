@@ -13,12 +13,15 @@ from simlib.wrappers.steps import LearntStep, StepFits
 
 
 class Standardised(LearntStep):
-    """Gives each feature mean 0 and standard deviation 1, then fits a learner."""
+    """Fills gaps with the mean, gives each feature mean 0 and SD 1, and then fits a learner."""
 
     kind = "standardised"
 
     def describe(self) -> str:
         return self.placed("standardised")
+
+    def takes_gaps(self) -> bool:
+        return True
 
     def share(self, data: Datasets, probabilities: bool = True) -> Fits:
         return _StandardisedFits(self, data, probabilities)
@@ -27,11 +30,21 @@ class Standardised(LearntStep):
 class _StandardisedFits(StepFits):
     @cached_property
     def _moments(self) -> tuple[Floats, Floats]:
-        centre = centre_of(self.data.X)
-        return centre, column_lengths((self.data.X - centre) / np.sqrt(self.data.n))
+        X = self.data.X
+        if (gaps := np.isnan(X)).any():
+            origin = np.nan_to_num(
+                np.fmax.reduce(X, axis=1, keepdims=True)
+            )  # keeps a constant exact
+            known = np.maximum((~gaps).sum(axis=1, keepdims=True), 1)
+            filled = origin + np.nansum(X - origin, axis=1, keepdims=True) / known
+            X = np.where(gaps, filled, X)
+        centre = centre_of(X)
+        return centre, column_lengths((X - centre) / np.sqrt(self.data.n))
 
     def transform(self, which: Which, X: Floats) -> Floats:
-        return (X - self._moments[0][which]) / self._moments[1][which]
+        scaled = (X - self._moments[0][which]) / self._moments[1][which]
+        scaled[np.isnan(scaled)] = 0
+        return scaled
 
     def untransform(self, form: LinearForm) -> LinearForm:
         slopes = form.slopes / self._moments[1][:, 0]

@@ -6,13 +6,12 @@ from simlib.pipeline.plan import plan_replications, plan_study
 from simlib.pipeline.steps import COMMAND
 
 WORKFLOW = Path(workflow.basedir, "workflow")
-TARGETS = workflow.dag_settings.targets if workflow.dag_settings else []
+# Snakemake reads this file before its targets. A job on a cluster names its rule or its folder.
+REPLICATING = any(word == "replicate" or "replications" in word for word in sys.argv)
 
 try:
     STUDY = plan_study(config, WORKFLOW)
-    REPLICATIONS = plan_replications(
-        config, WORKFLOW, any("replicat" in str(target) for target in TARGETS)
-    )
+    REPLICATIONS = plan_replications(config, WORKFLOW, REPLICATING)
 except InputError as error:
     sys.exit(f"Error: {error}")
 

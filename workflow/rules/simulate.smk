@@ -14,7 +14,7 @@ for number, plan in enumerate(PLANS.values(), 1):
 
     rule:
         name:
-            f"collect_{number}"
+            f"collect_{plan.folder.parent.name}_{number}"
         input:
             plan.receipts,
         output:

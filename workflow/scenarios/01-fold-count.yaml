@@ -4,7 +4,7 @@ question: >-
   K = 10 with 40 rows, and that K hardly matters with 200. Does it hold?
 focus: folds
 seed: 1
-replicates: 10000
+replicates: 50000
 n: [40, 200]
 data: {kind: sine, noise_sd: 0.3, label: noisy sine}
 learners: {kind: polynomial, degree: 4}

@@ -6,7 +6,7 @@ question: >-
   bootstraps blend in the training error, which is zero for a learner that memorises.
 focus: bias
 seed: 16
-replicates: 2000
+replicates: 10000
 n: 100
 data: {kind: gaussian_classes, shift: 0, label: pure noise}
 learners: [{kind: knn, neighbors: 1}, logistic, baseline]

@@ -89,7 +89,7 @@ def y_axis(
     calm = [point for point in finite if not point.heavy] or finite or [Point(0, 1, 0)]
     ceiling = 8 * max(abs(point.y) for point in calm)
     calm = [point for point in finite if abs(point.y) <= ceiling] or calm
-    reach = [min(2 * np.nan_to_num(point.mcse), max(abs(p.y) for p in calm)) for point in calm]
+    reach = [min(2 * np.nan_to_num(p.mcse), abs(p.y) if p.heavy else np.inf) for p in calm]
     low = min(point.y - each for point, each in zip(calm, reach, strict=True))
     high = max(point.y + each for point, each in zip(calm, reach, strict=True))
     least = min(point.y for point in calm)

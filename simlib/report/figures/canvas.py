@@ -161,7 +161,7 @@ def save(plot: Plot, figures: Path, panels: Path) -> Picture:
         canvas.draw()
         pixels = np.array(canvas.buffer_rgba())[..., :3]
         figure.savefig(figures / f"{plot.name}.pdf", metadata={"CreationDate": None})
-    image = Image.fromarray(pixels).quantize(64, Image.Quantize.MAXCOVERAGE)
+    image = Image.fromarray(pixels).quantize(160, Image.Quantize.MAXCOVERAGE)
     image.save(figures / f"{plot.name}.png")
     wide, tall = round(WIDTH * DPI), round(plot.panel_height * DPI)
     for index in range(len(plot.panels)):

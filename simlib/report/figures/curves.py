@@ -118,8 +118,16 @@ def against_sweep(evidence: Evidence, palette: Palette, first: str = "rmse") -> 
             ]
             for scheme in keys
         }
-        x_axis(axes, [x for _, x in spots], "Rows, n" if sweep.key == "n" else sweep.name)
-        _scale(evidence, axes, [point for line in points.values() for point in line], measure)
+        x_axis(
+            axes,
+            [x for _, x in spots],
+            "Rows, n" if sweep.key == "n" else sweep.name.replace("_", " "),
+        )
+        scaled = [point for line in points.values() for point in line]
+        if len(keys) == 1 and evidence.relative:  # then it is the panels that are compared
+            cells = [each.cells[every[0]] for each in evidence.settings if every[0] in each.cells]
+            scaled = [_point(evidence, cell, measure, 0) for cell in cells]
+        _scale(evidence, axes, scaled, measure)
         for scheme, line in points.items():
             mark(axes, line, keys[scheme])
 

@@ -45,9 +45,20 @@ def beside_truth(
 
     def draw(setting: Setting, axes: Axes) -> None:
         cells = [setting.cells[scheme] for scheme in schemes if scheme in setting.cells]
-        spans = [(cell.truth + cell.error_q05, cell.truth + cell.error_q95) for cell in cells]
-        values = [end for span in spans for end in span] + [cell.truth for cell in cells]
-        values += [cell.estimate for cell in cells if not is_heavy(cell)]
+        spans = [(cell.estimate_q05, cell.estimate_q95) for cell in cells]
+        # Learners on the same datasets share a scale.
+        alike = [
+            each
+            for each in settings
+            if all(each.keys[key] == setting.keys[key] for key in ("data", "n", "metric"))
+        ]
+        scaled = [
+            each.cells[scheme] for each in alike for scheme in schemes if scheme in each.cells
+        ]
+        values = [
+            end for cell in scaled for end in (cell.estimate_q05, cell.estimate_q95, cell.truth)
+        ]
+        values += [cell.estimate for cell in scaled if not is_heavy(cell)]
         names = [evidence.scheme(cell.scheme) for cell in cells]
         rows_axis(
             axes, names, len(schemes), values, evidence.name("metric", setting.keys["metric"])
@@ -65,7 +76,7 @@ def beside_truth(
 
     caption = (
         "Each scheme's mean estimate beside the mean truth. The gap is the bias. The pale "
-        "band holds the middle 90% of errors, drawn from the truth, and the thin bar spans two "
+        "band holds the middle 90% of the estimates, and the thin bar spans two "
         "Monte Carlo errors either way."
     )
     caption += left_out(_MOST_PANELS, len(settings), "settings")
@@ -246,8 +257,13 @@ def as_choosers(evidence: Evidence, palette: Palette) -> Plot | None:
 
 def split_sketch(evidence: Evidence, palette: Palette) -> Plot | None:
     sketches = evidence.record["sketches"]
+
+    def look_of(scheme: str) -> tuple[object, ...]:
+        settings = evidence.entries["scheme"][scheme]["settings"]
+        return evidence.kind(scheme), settings.get("shuffle"), bool(settings.get("window"))
+
     by_kind = {
-        evidence.kind(s): s for s in [*reversed(evidence.schemes), evidence.usual] if s in sketches
+        look_of(s): s for s in [*reversed(evidence.schemes), evidence.usual] if s in sketches
     }
     schemes = [
         s

@@ -1,5 +1,6 @@
 """Where estimates lean, and where they do not."""
 
+import math
 from typing import NamedTuple
 
 from simlib.report.evidence import Evidence, Measured, Setting, is_heavy
@@ -47,6 +48,15 @@ def bias(evidence: Evidence) -> list[str]:
 def bias_in_full(evidence: Evidence) -> list[str]:
     """Also where the worst scheme does no harm, the opposite lean, and which schemes never lean."""
     leans, found = _leans(evidence), bias(evidence)
+    metrics = list(dict.fromkeys(lean.setting.keys["metric"] for lean in leans))
+    if metrics[1:] and not evidence.relative:  # their units differ, so each has its own worst
+        by_metric = [
+            [lean for lean in leans if lean.setting.keys["metric"] == each] for each in metrics
+        ]
+        worsts = [(own, _worst(evidence, own)) for own in by_metric]
+        return [
+            _contrast(evidence, own, each[0], "At worst,") for own, each in worsts if each
+        ] or found
     worst = _worst(evidence, leans)
     if not worst or not (evidence.relative or evidence.has_scores):
         return found
@@ -55,7 +65,8 @@ def bias_in_full(evidence: Evidence) -> list[str]:
     if harmless := [lean.setting.name for lean in own if _is_small(lean)]:
         share = share_of(len(harmless), len(own), "setting")
         name = evidence.scheme(worst[0].scheme)
-        found.append(f"The bias of {name} is under {small} in {share}: {listing(harmless)}.")
+        which = f": {listing(harmless)}" if len(harmless) <= 4 else f", such as {harmless[-1]}"
+        found.append(f"The bias of {name} is under {small} in {share}{which}.")
     found += [
         _contrast(evidence, leans, lean, "The other way,")
         for lean in worst[1:]
@@ -85,7 +96,11 @@ def _worst(evidence: Evidence, leans: list[_Lean]) -> list[_Lean]:
         for way in (True, False)
     ]
     worst = [max(side, key=lambda lean: lean.size) for side in sides if side]
-    return worst[::-1] if worst[1:] and 3 * worst[0].size < worst[1].size else worst
+    # As ratios, halving the true error and doubling it are equally wrong.
+    sizes = [
+        abs(math.log(max(1 + e.bias.value, 1e-9))) if evidence.relative else e.size for e in worst
+    ]
+    return worst[::-1] if worst[1:] and 3 * sizes[0] < sizes[1] else worst
 
 
 def _contrast(evidence: Evidence, leans: list[_Lean], worst: _Lean, opening: str) -> str:

@@ -5,10 +5,14 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from simlib.core.kind import show
-from simlib.report.evidence import Evidence, Ratio
+from simlib.report.evidence import Evidence, Ratio, is_heavy
 from simlib.report.wording import at, percent, share_of
 
-_MEASURES = {"rmse": "RMSE", "sd": "the estimate's SD"}
+_MEASURES = {
+    "rmse": "RMSE",
+    "sd": "the estimate's SD",
+    "error_mean_absolute": "the mean absolute gap to the truth",
+}
 
 
 class Case(NamedTuple):
@@ -70,6 +74,9 @@ def switch(evidence: Evidence, old: str, new: str, measure: str = "rmse") -> lis
     both = [each for each in evidence.settings if old in each.cells and new in each.cells]
     if old == new or not both:
         return []
+    wild = sum(is_heavy(each.cells[old]) or is_heavy(each.cells[new]) for each in both)
+    if measure == "rmse" and 2 * wild >= len(both):  # squares would only echo a few replicates
+        measure = "error_mean_absolute"
     change = effect([Case(each.parts, each.ratio(new, old, measure)) for each in both], measure)
     return [f"Going from {evidence.scheme(old)} to {evidence.scheme(new)} {change}."]
 

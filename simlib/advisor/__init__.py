@@ -1,0 +1,1 @@
+"""`simlib advise`: a small study for one table."""

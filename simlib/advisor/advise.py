@@ -1,0 +1,239 @@
+"""`simlib.advise`: which scheme, what error, and how sure, for one table."""
+
+import time as clock
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from simlib.advisor.advice import Advice, Comparison
+from simlib.advisor.evidence import FEWEST_TO_RANK, Study, candidates, run_study, single_split
+from simlib.advisor.learners import on_table
+from simlib.advisor.snippet import has_equivalent
+from simlib.calibration.pivot import calibrate
+from simlib.calibration.surrogates import fit_surrogates
+from simlib.core.arrays import Floats
+from simlib.core.datasets import Datasets
+from simlib.core.kind import BOTH_TASKS, Task
+from simlib.core.streams import Streams
+from simlib.errors import InputError, describe
+from simlib.evaluate import hold_out, scheme_splits
+from simlib.learners.base import Fits, Learner
+from simlib.learners.baseline import Baseline
+from simlib.metrics.base import Metric
+from simlib.metrics.regression import Mse
+from simlib.populations.base import learner_seeds
+from simlib.scenario.applicability import DEFAULT_METRICS, mismatch
+from simlib.scenario.catalog import Catalog
+from simlib.scenario.entries import expand
+from simlib.schemes.base import PlainScheme
+from simlib.schemes.scoring import HeldOut
+from simlib.simulate import reproducible
+from simlib.sources import digest
+from simlib.tabular.table import Roles, Table, load_table
+
+_SEEDS, _FEW, _TOP_HEAVY = 200, 20, 0.25
+
+
+def advise(
+    data: pd.DataFrame | str | Path,
+    target: str,
+    learner: Any = None,
+    *,
+    group: str | None = None,
+    time: str | None = None,
+    metric: str | None = None,
+    task: Task | None = None,
+    drop: Sequence[str] = (),
+    keep: Sequence[str] = (),
+    decimal: str | None = None,
+    budget: float = 60,
+    level: float = 0.95,
+    seed: int = 0,
+) -> Advice:
+    """Advice for a DataFrame or a file. Nothing is written until you call its `write`.
+
+    `learner` is written as in a scenario, or is a scikit-learn estimator or pipeline; any after
+    the first are compared with it. `budget` is the seconds allowed for simulation.
+    """
+    if not (0 < level < 1 and budget > 0) or task not in (None, *BOTH_TASKS):
+        raise InputError(
+            "level must be between 0 and 1, budget above 0, and task regression or classification"
+        )
+    if group is not None and time is not None:
+        raise InputError(
+            "give a group or a time, not both: no scheme here respects the two at once"
+        )
+    catalog = Catalog()
+    learners = (
+        [] if learner is None else [each.kind for each in expand("learners", learner, catalog)]
+    )
+    scored = None if metric is None else expand("metrics", metric, catalog)[0].kind
+    suited = [
+        t
+        for t in BOTH_TASKS
+        if all(each.supports(t) for each in learners) and t in getattr(scored, "tasks", t)
+    ]
+    lists = [[each] if isinstance(each, str) else each for each in (drop, keep)]
+    roles = Roles(
+        target,
+        group,
+        time,
+        lists[0],
+        lists[1],
+        task or (suited[0] if len(suited) == 1 else None),
+        decimal,
+    )
+    table = load_table(data, roles)
+    found: Task = "classification" if table.data.classes else "regression"
+    learners = learners or [
+        expand("learners", "logistic" if table.data.classes else "ridge", catalog)[0].kind
+    ]
+    scored = scored or expand("metrics", DEFAULT_METRICS[found], catalog)[0].kind
+    for each in learners:
+        if reason := mismatch(found, each, scored):
+            raise InputError(f"{each.label()}: {reason}")
+        if not has_equivalent(each):
+            raise InputError(f"{each.kind}: pass a wrapper as a scikit-learn pipeline, in Python")
+    with reproducible():
+        return _Adviser(table, scored, level, seed).advise(learners, budget)
+
+
+class _Adviser:
+    def __init__(self, table: Table, metric: Metric, level: float, seed: int) -> None:
+        self.table, self.metric, self.level = table, metric, level
+        self.streams = Streams(digest(seed), range(1))
+        self.data = Datasets.of(replace(table.data, seed=int(learner_seeds(self.streams)[0])))
+        self.shape = self.data.shape
+
+    def advise(self, learners: list[Learner], budget: float) -> Advice:
+        fits, metric = self._share(learners[0]), self.metric
+        self._held(fits, single_split(self.shape))  # so that loading kernels is not timed
+        start = clock.monotonic()
+        self._held(fits, single_split(self.shape))
+        affordable = budget / (clock.monotonic() - start)  # fits
+        # A fast path shares work between fits, so one fit's time overstates the cost of many.
+        per_draw = affordable / (4 * FEWEST_TO_RANK) * (10 if learners[0].has_fast_path() else 1)
+        schemes = candidates(self.shape, metric, per_draw)
+        usual = schemes[0]
+        held = self._held(fits, usual)
+        surrogates = fit_surrogates(self.data[0], self.table.encoding.one_hot)
+        simulated = on_table(learners[0], self.table.encoding, simulated=True)
+        study = run_study(
+            surrogates,
+            self.shape,
+            simulated,
+            schemes,
+            metric,
+            self.level,
+            budget,
+        )
+        scheme = study.recommended()
+        own = held if scheme == usual else self._held(fits, scheme)
+        estimate = float(scheme.estimate(own, metric).value[0])
+        if np.isnan(estimate):
+            raise InputError(f"{metric.kind} is undefined in every fold of this table")
+        # For independent rows, the interval is the one whose coverage has been measured.
+        basis = (scheme, own) if self.shape.groups or self.shape.times else (usual, held)
+        (lower, upper), how = self._calibrated(*basis, study), "calibrated"
+        if np.isnan(lower + upper):
+            found = usual.model_copy(update={"interval": "corrected_t"}).estimate(held, metric)
+            lower, upper, how = np.ravel(found.lower)[0], np.ravel(found.upper)[0], "by corrected t"
+        repeats = int(np.clip(affordable / 100, 1, 10))
+        return Advice(
+            estimate=estimate,
+            lower=lower,
+            upper=upper,
+            level=self.level,
+            interval=how,
+            scheme=scheme,
+            learner=learners[0],
+            metric=metric,
+            single_splits=self._single_splits(fits, int(np.clip(affordable / 10, 5, _SEEDS))),
+            comparisons=self._compare(fits, [Baseline(), *learners[1:]], usual, repeats),
+            doubts=self._doubts(held)
+            + [f"A fit warned: {text}." for text in fits.warnings.values()],
+            source=self.table,
+            study=study,
+        )
+
+    def _calibrated(self, scheme: PlainScheme, held: HeldOut, study: Study) -> tuple[float, float]:
+        wald = scheme.estimate(held, self.metric)
+        spread = float(np.subtract(wald.upper, wald.lower)[0])
+        return calibrate(wald.value[0], spread, study.calibration(scheme), self.metric, self.level)
+
+    def _share(self, learner: Learner) -> Fits:
+        return on_table(learner, self.table.encoding).share(
+            self.data, self.metric.needs_probabilities
+        )
+
+    def _held(self, fits: Fits, scheme: PlainScheme) -> HeldOut:
+        try:
+            return hold_out(fits, scheme_splits(scheme, self.data, self.streams), self.level)
+        except Exception as error:
+            raise InputError(f"{scheme.name()} fails on this table: {describe(error)}") from error
+
+    def _single_splits(self, fits: Fits, seeds: int) -> Floats:
+        scheme = single_split(self.shape)
+        if not scheme.is_random(self.shape):
+            return np.zeros(0)
+        held = self._held(fits, scheme.model_copy(update={"repeats": seeds}))
+        scores = self.metric.finish(held.scores(self.metric, held.splits.test_start))
+        return scores[~np.isnan(scores)]
+
+    def _compare(
+        self, fits: Fits, rivals: list[Learner], usual: PlainScheme, repeats: int
+    ) -> list[Comparison]:
+        changes = {"interval": "corrected_t"} | (
+            {"repeats": repeats} if usual.is_random(self.shape) else {}
+        )
+        scheme, metric = (
+            usual.model_copy(update=changes),
+            Mse() if self.metric.kind == "rmse" else self.metric,
+        )
+        held, found = self._held(fits, scheme), []
+        for rival in rivals:
+            both = replace(held, rival=self._held(self._share(rival), scheme).predictions)
+            gap, name = (
+                scheme.estimate(both, metric),
+                "the baseline" if rival == Baseline() else rival.describe(),
+            )
+            found.append(
+                Comparison(
+                    name,
+                    metric,
+                    *(float(np.ravel(each)[0]) for each in (gap.value, gap.lower, gap.upper)),
+                )
+            )
+        return found
+
+    def _doubts(self, held: HeldOut) -> list[str]:
+        doubts, shape = [], self.shape
+        if shape.classes and (rarest := np.bincount(self.table.data.y)).min() < _FEW:
+            name = self.table.class_names[rarest.argmin()]
+            doubts.append(
+                f"Class '{name}' has only {rarest.min()} rows, so any interval is doubtful."
+            )
+        if self.metric.is_mean_loss:
+            losses = np.sort(held.losses(self.metric))[::-1]
+            worst = max(1, round(len(losses) / 100))
+            if self.metric.closed_form == "zero_one":
+                doubts += [
+                    f"Only {losses.sum():.0f} rows were misclassified, so any interval is doubtful."
+                ] * int(losses.sum() < 5)
+            elif (share := losses[:worst].sum() / losses.sum()) > _TOP_HEAVY:
+                doubts.append(
+                    f"Heavy tails: the worst {worst} of {len(losses)} rows carry {share:.0%} of "
+                    "the loss. Every interval then covers less often than it says."
+                )
+        if 0 < shape.groups < _FEW:
+            doubts.append(f"There are only {shape.groups} groups, so any interval is doubtful.")
+        if shape.times:
+            doubts.append(
+                "The surrogates have no drift. If the relationship changes over time, the error to "
+                "come may be higher."
+            )
+        return doubts

@@ -1,0 +1,1 @@
+"""An interval calibrated by simulation on populations fitted to the dataset."""
