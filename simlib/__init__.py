@@ -13,7 +13,7 @@ _HOMES = {
     "InputError": "simlib.errors",
     "Population": "simlib.populations.base",
     "Learner": "simlib.learners.base",
-    "Scheme": "simlib.schemes.base",
+    "Scheme": "simlib.schemes.base:PlainScheme",
     "Metric": "simlib.metrics.base",
     "Dataset": "simlib.core.datasets",
     "Predictions": "simlib.core.predictions",
@@ -22,11 +22,10 @@ __all__ = list(_HOMES)
 
 
 def __getattr__(name: str) -> Any:
-    if name == "Scheme":  # the base that plug-ins need
-        return import_module(_HOMES[name]).PlainScheme
     if name not in _HOMES:
         raise AttributeError(f"module 'simlib' has no attribute '{name}'")
-    return getattr(import_module(_HOMES[name]), name)
+    module, _, own_name = _HOMES[name].partition(":")
+    return getattr(import_module(module), own_name or name)
 
 
 def __dir__() -> list[str]:

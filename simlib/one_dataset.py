@@ -27,6 +27,7 @@ from simlib.simulate import NO_DEFINED_FOLD, reproducible
 from simlib.sources import digest
 from simlib.tabular.encoding import Encoding
 from simlib.units import Entry
+from simlib.wrappers.on_table import is_pipeline, on_table
 
 _catalog = cache(Catalog)
 
@@ -59,6 +60,10 @@ def estimate(
     metrics = metrics or expand("metrics", DEFAULT_METRICS[task], catalog)
     streams = Streams(digest(seed), range(1))
     gaps = all(each.kind.takes_gaps() for each in learners)
+    encoding, compact = None, np.zeros(0)
+    if isinstance(X, pd.DataFrame):
+        encoding, compact = Encoding.of(X.infer_objects())
+        X = encoding.one_hot(compact)
     dataset = _dataset(X, y, task, int(learner_seeds(streams)[0]), gaps)
     n = len(dataset.y)
     data = Datasets.of(replace(dataset, groups=_codes(groups, "groups", n), time=_times(time, n)))
@@ -71,12 +76,16 @@ def estimate(
         for reason in filter(None, reasons + [pairing_refusal(s.kind, each.kind) for s in chosen]):
             raise InputError(f"{each.label}: {reason}")
     rows: list[dict[str, Any]] = []
+    wanted = any(entry.kind.needs_probabilities for entry in metrics)
     with reproducible():
         for each in learners:
             try:
-                fits = each.kind.share(
-                    data, any(entry.kind.needs_probabilities for entry in metrics)
-                )
+                if encoding and is_pipeline(each.kind):
+                    fits = on_table(each.kind, encoding).share(
+                        data.with_features(compact[None]), wanted
+                    )
+                else:
+                    fits = each.kind.share(data, wanted)
                 for scheme in chosen:
                     rows += _rows(fits, each.label, scheme, metrics, streams, level)
             except FitError as error:
@@ -150,9 +159,6 @@ def _task(y: ArrayLike, learners: Sequence[Learner], metrics: Sequence[Metric]) 
 
 
 def _dataset(X: ArrayLike, y: ArrayLike, task: Task, seed: int, gaps: bool) -> Dataset:
-    if isinstance(X, pd.DataFrame):
-        encoding, compact = Encoding.of(X.infer_objects())
-        X = encoding.one_hot(compact)
     features, labels = _numbers(X, "X", gaps), np.asarray(y)
     features = features[:, None] if features.ndim == 1 else features
     labels = labels[:, 0] if labels.shape[1:] == (1,) else labels

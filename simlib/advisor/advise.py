@@ -11,7 +11,6 @@ import pandas as pd
 
 from simlib.advisor.advice import Advice, Comparison
 from simlib.advisor.evidence import FEWEST_TO_RANK, Study, candidates, run_study, single_split
-from simlib.advisor.learners import on_table
 from simlib.advisor.snippet import has_equivalent
 from simlib.calibration.pivot import calibrate
 from simlib.calibration.surrogates import fit_surrogates
@@ -34,6 +33,7 @@ from simlib.schemes.scoring import HeldOut
 from simlib.simulate import reproducible
 from simlib.sources import digest
 from simlib.tabular.table import Roles, Table, load_table
+from simlib.wrappers.on_table import on_table
 
 _SEEDS, _FEW, _TOP_HEAVY = 200, 20, 0.25
 

@@ -33,7 +33,7 @@ def write_page(advice: Advice, out: Path) -> Path:
     for folder in (figures, panels):
         folder.mkdir(parents=True, exist_ok=True)
     advice.table.to_parquet(out / ROWS_FILE)
-    code = advice.code_reading(out / ROWS_FILE)
+    code = advice.code_reading((out / ROWS_FILE).absolute())
     (out / "validate.py").write_text(code, encoding="utf-8")
     picture = save(_plot(advice), figures, panels)
     sections = [

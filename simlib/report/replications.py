@@ -92,9 +92,7 @@ def _verdict(rows: pd.DataFrame) -> str:
         "all 1 figure", "the one firm figure"
     )
     misses = "; ".join(f"{row.cell}, {row.measure}" for row in apart.itertuples())
-    rough = f" Another {count(rows.rough.sum(), 'figure')} can only be compared roughly." * bool(
-        rows.rough.any()
-    )
+    rough = f" {rows.rough.sum()} more can only be compared roughly." * bool(rows.rough.any())
     return (
         f"Within {CLEAR:g} standard errors: {agreeing}."
         + f" Not within: {misses}." * bool(misses)

@@ -102,7 +102,8 @@ def _explain(error: YAMLError) -> str:
     if "'\\t'" in problem:
         problem = "a tab; indent with spaces"
     elif "mapping values" in problem:
-        problem += "; check the indentation, and quote any text that has a colon"
+        problem += "; check the indentation and the plain space after each colon, "
+        problem += "and quote any text that has a colon"
     opened = getattr(error, "context_mark", None)
     since = f" (reading from line {opened.line + 1})" if opened and opened.line != mark.line else ""
     return f"line {mark.line + 1}: not valid YAML{since}: {problem}"

@@ -2,6 +2,7 @@
 
 import csv
 import io
+import unicodedata
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -17,7 +18,7 @@ _SUMMARIES = {"total", "totals", "grand total", "sum", "mean", "average"}
 
 def plain(name: object) -> str:
     """A name as it is compared: letter case and spacing do not matter."""
-    return " ".join(str(name).split()).casefold()
+    return " ".join(unicodedata.normalize("NFKC", str(name)).split()).casefold()
 
 
 def read_file(path: Path, target: str) -> pd.DataFrame:

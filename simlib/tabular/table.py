@@ -167,6 +167,13 @@ def _is_useful(column: pd.Series, notes: list[str]) -> bool:
         notes.append(
             f"Column '{column.name}' looks like an identifier, and is left out; --keep uses it."
         )
+    elif column.dtype.kind not in "biufM":
+        counts = column.value_counts()
+        if len(lone := counts.index[counts == 1]):
+            notes.append(
+                f"In '{column.name}', categories with a single row: {len(lone)}, such as "
+                f"'{lone[0]}'."
+            )
     return not identifier
 
 

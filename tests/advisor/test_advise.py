@@ -11,12 +11,12 @@ from typer.testing import CliRunner
 
 import simlib
 from simlib.advisor import evidence
-from simlib.advisor.learners import on_table
 from simlib.advisor.snippet import snippet
 from simlib.cli import app
 from simlib.core.datasets import Datasets
 from simlib.evaluate import hold_out
 from simlib.tabular.table import Roles, load_table
+from simlib.wrappers.on_table import on_table
 from tests.support import STREAMS, kind
 
 
@@ -120,6 +120,14 @@ def test_advice(frame, roles):
 def test_signal_beats_the_baseline_and_noise_does_not(frame, rng):
     assert simlib.advise(frame, "y").comparisons[0].verdict == "beats"
     assert simlib.advise(frame.assign(y=rng.normal(size=80)), "y").comparisons[0].verdict != "beats"
+
+
+def test_estimate_gives_a_pipeline_the_frames_own_columns(frame):
+    expected = np.mean((frame.y - cross_val_predict(pipeline(), frame, frame.y, cv=4)) ** 2)
+    for learner in (pipeline(), {"kind": "standardised", "learner": "ridge"}):
+        assert simlib.estimate(frame[["x", "site"]], frame.y, learner, KFold(4)).estimate[
+            0
+        ] == pytest.approx(expected)
 
 
 def test_doubts(frame):

@@ -1,22 +1,24 @@
 """Learners that take a table's compact matrix, so that encoding happens inside each split."""
 
 from dataclasses import replace
-from typing import Any, ClassVar
+from typing import TYPE_CHECKING, Any, ClassVar
 
 from simlib.core.arrays import Floats, Which
 from simlib.core.datasets import Dataset, Datasets, Shape
 from simlib.core.predictions import LinearForm, Predictions
 from simlib.learners.base import Fits, Learner
 from simlib.learners.sklearn_estimator import Sklearn
-from simlib.tabular.encoding import Encoding
 from simlib.wrappers.standardised import Standardised
 from simlib.wrappers.steps import Step, StepFits
+
+if TYPE_CHECKING:  # it needs pandas, which simulation jobs do without
+    from simlib.tabular.encoding import Encoding
 
 
 class _OneHot(Step):
     kind: ClassVar[str] = "_one_hot"
 
-    encoding: Encoding
+    encoding: Any
 
     def narrowed(self, shape: Shape) -> Shape:
         return replace(shape, features=self.encoding.width)
@@ -40,13 +42,13 @@ class _OnFrames(Sklearn):
 
     kind: ClassVar[str] = "_on_frames"
 
-    encoding: Encoding
+    encoding: Any
 
     def fit(self, train: Dataset) -> Any:
-        return super().fit(replace(train, X=self.encoding.frame(train.X)))  # type: ignore[arg-type]
+        return super().fit(replace(train, X=self.encoding.frame(train.X)))
 
     def predictions(self, model: Any, X: Floats, classes: int, probabilities: bool) -> Predictions:
-        return super().predictions(model, self.encoding.frame(X), classes, probabilities)  # type: ignore[arg-type]
+        return super().predictions(model, self.encoding.frame(X), classes, probabilities)
 
 
 def is_pipeline(learner: Learner) -> bool:
@@ -58,7 +60,7 @@ def is_pipeline(learner: Learner) -> bool:
     )
 
 
-def on_table(learner: Learner, encoding: Encoding, simulated: bool = False) -> Learner:
+def on_table(learner: Learner, encoding: "Encoding", simulated: bool = False) -> Learner:
     """In a simulation, scaling is learnt once for each dataset, which keeps the fast paths."""
     if isinstance(learner, Sklearn) and is_pipeline(learner):
         return _OnFrames(estimator=learner.template, encoding=encoding)
