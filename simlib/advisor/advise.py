@@ -218,13 +218,17 @@ class _Adviser:
                 f"Class '{name}' has only {rarest.min()} rows, so any interval is doubtful."
             )
         if self.metric.is_mean_loss:
-            losses = np.sort(held.losses(self.metric))[::-1]
+            rows = held.splits.test_rows  # a row is tested once in each repeat
+            tested = np.bincount(rows)
+            losses = np.sort(
+                np.bincount(rows, held.losses(self.metric))[tested > 0] / tested[tested > 0]
+            )[::-1]
             worst = max(1, round(len(losses) / 100))
+            normal = 2 * np.log(len(losses)) / len(losses)  # the largest normal square's share
             if self.metric.closed_form == "zero_one":
-                doubts += [
-                    f"Only {losses.sum():.0f} rows were misclassified, so any interval is doubtful."
-                ] * int(losses.sum() < 5)
-            elif (share := losses[:worst].sum() / losses.sum()) > _TOP_HEAVY:
+                if losses.sum() < 5:
+                    doubts.append("Under five rows are misclassified, so any interval is doubtful.")
+            elif (share := losses[:worst].sum() / losses.sum()) > max(_TOP_HEAVY, 2 * normal):
                 doubts.append(
                     f"Heavy tails: the worst {worst} of {len(losses)} rows carry {share:.0%} of "
                     "the loss. Every interval then covers less often than it says."

@@ -11,7 +11,7 @@ from simlib.core.arrays import Flags, Floats, Which
 from simlib.core.datasets import Dataset, Datasets, Shape
 from simlib.core.predictions import LinearForm, Predictions
 from simlib.core.splits import Splits
-from simlib.kernels import least_squares
+from simlib.kernels import interpolation, least_squares
 from simlib.learners.algebra import centre_of, column_lengths, least_pivot, minimum_norm, row_space
 from simlib.learners.base import Fits, Learner
 
@@ -86,7 +86,10 @@ class LeastSquaresFits(Fits):
         self._basis = learner.basis
         X = learner.basis(data.X)(data.X)
         self._alpha, self._columns = learner.penalty(), X.shape[2] + learner.intercept
-        self._axes = None
+        # A polynomial's shortest fit is in a basis that depends on the training rows.
+        plain = self._alpha == 0 and X is data.X
+        self._may_interpolate = plain and data.n <= 4 * self._columns
+        self._axes, self._intercept = None, learner.intercept
         if X.shape[2] > data.n:
             self._centre = centre_of(X) * learner.intercept
             X, self._axes = row_space(X - self._centre)
@@ -104,7 +107,15 @@ class LeastSquaresFits(Fits):
             self._least_pivot,
             splits,
         )
+        if refit.any() and self._may_interpolate:
+            K, y = self._inner_products, self.data.y
+            interpolation.held_out(out, refit, K, y, self._columns, self._intercept, splits)
         return Predictions(out), refit
+
+    @cached_property
+    def _inner_products(self) -> Floats:
+        X = self.data.X - centre_of(self.data.X) * self._intercept
+        return X @ X.swapaxes(1, 2)
 
     @cached_property
     def form(self) -> LinearForm:

@@ -2,7 +2,7 @@
 
 import reprlib
 from collections.abc import Iterable, Mapping
-from typing import Any, TypeVar
+from typing import Any, Literal, TypeVar, get_args, get_origin
 
 from pydantic import BaseModel, ValidationError
 
@@ -33,6 +33,14 @@ def named(given: Mapping[Any, Any], valid: Iterable[str]) -> dict[str, Any]:
 
 
 def validated(model: type[Model], settings: dict[str, Any]) -> Model:
+    words = [
+        name
+        for name, field in model.model_fields.items()
+        if name in settings and _is_a_choice(field.annotation)
+    ]
+    settings = settings | {
+        name: settings[name].lower() for name in words if isinstance(settings[name], str)
+    }
     try:
         built = model(**settings)
     except ValidationError as error:
@@ -41,6 +49,13 @@ def validated(model: type[Model], settings: dict[str, Any]) -> Model:
         if isinstance(value, bool) and not isinstance(getattr(built, name), bool):
             raise InputError(f"{name}: {brief(value)} is not a number")
     return built
+
+
+def _is_a_choice(annotation: Any) -> bool:
+    """Among words in lower case, so that the user's letter case need not matter."""
+    if get_origin(annotation) is Literal:
+        return all(isinstance(each, str) and each == each.lower() for each in get_args(annotation))
+    return any(map(_is_a_choice, get_args(annotation)))
 
 
 def _explain(error: ValidationError) -> str:

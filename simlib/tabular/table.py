@@ -192,6 +192,11 @@ def _outcome(
                 "classification takes it as classes."
             )
         return np.array(column, float), []
+    if numeric and len(counts) > 2 and (column % 1).any():
+        raise InputError(
+            f"the target '{column.name}' holds fractions, but the learner, metric or task is for "
+            "classes"
+        )
     if len(counts) > MOST_CLASSES:
         raise InputError(
             f"the target '{column.name}' has {len(counts):,} classes; the limit is {MOST_CLASSES}"

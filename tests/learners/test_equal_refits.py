@@ -112,9 +112,12 @@ def test_at_a_size_where_blocked_paths_start(written, classes):
 
 
 @pytest.mark.parametrize("written", ["ols", "ridge", "lda", "logistic", "knn", "tree"])
-def test_ordinary_data_takes_the_shortcut(written, rng):
+@pytest.mark.parametrize("p", [4, 200])
+def test_ordinary_data_takes_the_shortcut(written, p, rng):
     """Otherwise the tests above would compare the refit with itself."""
     learner = kind("learners", written)
-    data = random_data(rng, 80, 4, 0 if learner.supports("regression") else 2)
+    data = random_data(
+        rng, 80, 4 if written == "lda" else p, 0 if learner.supports("regression") else 2
+    )
     _, refit = learner.share(data).shortcut(kind("schemes", "loo").splits(data, None))
     assert not refit.any()

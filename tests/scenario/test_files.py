@@ -40,8 +40,10 @@ def test_yaml_1_2_byte_order_marks_and_crlf(write, encoding):
 
 
 def test_letter_case_does_not_matter(write):
-    shouted = load_scenario(write(text(schemes=None, Schemes="[{Kind: KFold, Folds: 5}, LOO]")))
-    assert labels(shouted, "scheme") == ["kfold(folds=5)", "loo"]
+    shouted = load_scenario(
+        write(text(schemes=None, Schemes="[{Kind: KFold, Folds: 5, Interval: Wald}, LOO]"))
+    )
+    assert labels(shouted, "scheme") == ["kfold(interval=wald, folds=5)", "loo"]
 
 
 @pytest.mark.parametrize(
