@@ -18,6 +18,7 @@ lint: $(READY)
 
 benchmark: $(READY)
 	$(BIN)/python benchmarks/replicates.py
+	$(BIN)/python benchmarks/same_splits.py
 
 # Raw results only. The next run computes them again.
 clean:

@@ -12,7 +12,7 @@ from simlib.kernels.compile import kernel
 from simlib.kernels.linalg import cholesky, dot, least_share, solve
 from simlib.kernels.splits import reset_weights, set_weights
 
-_LEAST_SHARE = 1e-4  # inner products square the condition number
+_LEAST_SHARE = 1e-3  # inner products square the condition number
 
 
 @kernel

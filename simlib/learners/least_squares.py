@@ -83,13 +83,14 @@ class Ridge(LeastSquares):
 class LeastSquaresFits(Fits):
     def __init__(self, learner: LeastSquares, data: Datasets) -> None:
         super().__init__(learner, data)
-        self._basis = learner.basis
+        self._basis, self._intercept = learner.basis, learner.intercept
         X = learner.basis(data.X)(data.X)
         self._alpha, self._columns = learner.penalty(), X.shape[2] + learner.intercept
         # A polynomial's shortest fit is in a basis that depends on the training rows.
-        plain = self._alpha == 0 and X is data.X
-        self._may_interpolate = plain and data.n <= 4 * self._columns
-        self._axes, self._intercept = None, learner.intercept
+        self._may_interpolate = self._alpha == 0 and X is data.X and data.n <= 4 * self._columns
+        self._underdetermined, self._axes = self._alpha == 0 and self._columns > data.n, None
+        if self._underdetermined:  # then no split is a downdate of the full fit
+            return
         if X.shape[2] > data.n:
             self._centre = centre_of(X) * learner.intercept
             X, self._axes = row_space(X - self._centre)
@@ -99,16 +100,16 @@ class LeastSquaresFits(Fits):
         self._least_pivot = least_pivot(conditioning)
 
     def shortcut(self, splits: Splits) -> tuple[Predictions, Flags]:
-        out, refit = least_squares.held_out(
-            self._Z,
-            self._leverage,
-            self.data.y,
-            self._coefficients.shape[1],
-            self._least_pivot,
-            splits,
-        )
+        y = self.data.y
+        if self._underdetermined:
+            out, refit = np.empty(len(splits.test_rows)), np.ones(splits.total, bool)
+        else:
+            size = self._coefficients.shape[1]
+            out, refit = least_squares.held_out(
+                self._Z, self._leverage, y, size, self._least_pivot, splits
+            )
         if refit.any() and self._may_interpolate:
-            K, y = self._inner_products, self.data.y
+            K = self._inner_products
             interpolation.held_out(out, refit, K, y, self._columns, self._intercept, splits)
         return Predictions(out), refit
 
@@ -117,15 +118,27 @@ class LeastSquaresFits(Fits):
         X = self.data.X - centre_of(self.data.X) * self._intercept
         return X @ X.swapaxes(1, 2)
 
-    @cached_property
-    def form(self) -> LinearForm:
-        """The full fits, in the design's columns."""
+    def _quick_form(self) -> tuple[Floats, Floats, Flags]:
+        """Intercepts, slopes, and the datasets to refit instead."""
+        if self._underdetermined:
+            count = len(self.data)
+            return (
+                np.empty(count),
+                np.empty((count, self._columns - self._intercept)),
+                np.ones(count, bool),
+            )
         intercept, slopes = self._coefficients[:, 0].copy(), self._coefficients[:, 1:].copy()
         if self._axes is not None:
             slopes = (self._axes @ slopes[..., None])[..., 0]
             intercept -= (self._centre[:, 0] * slopes).sum(axis=1)
         unique = (self._rank == self._columns) | (self._alpha > 0)
-        for index in np.flatnonzero(~unique | (self._least_pivot >= 1)).tolist():
+        return intercept, slopes, ~unique | (self._least_pivot >= 1)
+
+    @cached_property
+    def form(self) -> LinearForm:
+        """The full fits, in the design's columns."""
+        intercept, slopes, refit = self._quick_form()
+        for index in np.flatnonzero(refit).tolist():
             model = self.full_fit(index).model
             intercept[index] = model.level - model.centre @ model.slopes
             slopes[index] = model.slopes

@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 
 from tests.support import assert_equals_refits, batch, kind, random_data
@@ -76,6 +76,8 @@ def check(written, n, p, classes, flaw, seed):
 
 @pytest.mark.parametrize("written", REGRESSORS, ids=str)
 @given(**shapes)
+@example(n=10, p=70, flaw="twins", seed=0)
+@example(n=43, p=70, flaw="scales", seed=0)
 def test_regression(written, n, p, flaw, seed):
     check(written, n, p, 0, flaw, seed)
 
