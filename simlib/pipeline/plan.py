@@ -54,7 +54,8 @@ class ScenarioPlan:
 
     @property
     def receipts(self) -> list[Path]:
-        return [self.folder / "raw" / "jobs" / job for job in self.jobs]
+        """Collecting simulates whatever is missing, so a lone job needs no process of its own."""
+        return [self.folder / "raw" / "jobs" / job for job in self.jobs if len(self.jobs) > 1]
 
     @property
     def tables(self) -> list[Path]:

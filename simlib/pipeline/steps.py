@@ -1,5 +1,6 @@
 """The commands that the rules run, as `python -m simlib.pipeline.steps STEP ...`."""
 
+import gc
 import shlex
 import sys
 from collections.abc import Iterator
@@ -74,7 +75,9 @@ def _stamping(stamp: Path) -> Iterator[None]:
 
 
 if __name__ == "__main__":
+    gc.set_threshold(100_000)  # imports make many objects and no garbage
     try:
         globals()[sys.argv[1]](*sys.argv[2:])
     except InputError as error:
         sys.exit(f"Error: {error}")
+    gc.freeze()  # or leaving would visit them all once more

@@ -13,8 +13,9 @@ from simlib.metrics.base import Metric
 from simlib.populations.new_rows import NewRows, TestSets
 
 # The truth's standard error, as a share of the SD of a mean of n losses. The promise is 15% of
-# the estimate's SD; the margin covers the pilot's own error.
-TARGET = 0.115
+# the estimate's SD. The margin covers the pilot's own error; with few rows, where more sets cost
+# little, it also covers schemes that vary less than such a mean does.
+TARGET, TARGET_FOR_FEW_ROWS, FEW_ROWS = 0.115, 0.09, 256
 FEWEST_SETS, PILOT_SETS = 4, 8
 VALUES_AT_ONCE = 2**19
 
@@ -51,11 +52,13 @@ def pilot_variances(rows: NewRows, fits: Fits, metric: Metric, streams: Streams)
 
 
 def sets_needed(pilots: Sequence[Floats], n: int) -> int:
-    """How many test sets reach `TARGET`. Plain random rows need the most."""
+    """How many test sets reach the target. Plain random rows need the most."""
     plain = n / set_size(n)
     ratios = [n * of_set / of_row for of_set, of_row in pilots if of_row > 0]
     ratio = min(float(np.mean(ratios)), plain) if ratios else plain
-    return max(FEWEST_SETS, math.ceil(ratio / TARGET**2))
+    return max(
+        FEWEST_SETS, math.ceil(ratio / (TARGET if n > FEW_ROWS else TARGET_FOR_FEW_ROWS) ** 2)
+    )
 
 
 def point_losses(metric: Metric, test: TestSets, predictions: Predictions) -> Floats:

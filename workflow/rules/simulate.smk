@@ -23,6 +23,6 @@ for number, plan in enumerate(PLANS.values(), 1):
         params:
             scenario=lambda wildcards, plan=plan: plan.arguments,
         message:
-            f"Summarising {plan.scenario.name}"
+            f"Completing {plan.folder}"
         shell:
             "{COMMAND} collect {output.stamp:q} {params.scenario:q}"

@@ -13,4 +13,4 @@ data:
   - {kind: table, name: diabetes, label: diabetes}
   - {kind: table, name: breast_cancer, label: breast cancer}
 learners: [ridge, logistic]
-schemes: [{kind: kfold, interval: wald}, nested_cv, calibrated]
+schemes: [{kind: kfold, interval: wald}, nested_cv, {kind: calibrated, draws: 50}]
