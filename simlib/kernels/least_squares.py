@@ -37,7 +37,9 @@ def factorise(
     Z = aligned_zeros(datasets * n, padded(size + 1)).reshape(datasets, n, -1)
     leverage, coefficients = np.zeros((datasets, n)), np.zeros((datasets, size))
     conditioning, rank = np.empty(datasets), np.empty(datasets, np.int64)
-    columns = aligned_zeros(size + 1, padded(n + (p if alpha > 0 else 0)))
+    rows = padded(n + (p if alpha > 0 else 0))
+    # Columns a large power of two apart would evict each other from the cache.
+    columns = aligned_zeros(size + 1, rows + (8 if rows % 128 == 0 else 0))
     L, origin = np.zeros((size, size)), np.zeros(size + 1)
     for b in range(datasets):
         _fill_columns(columns, origin, X[b], y[b], intercept, alpha)
