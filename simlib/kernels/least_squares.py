@@ -24,6 +24,7 @@ from simlib.kernels.linalg import (
 from simlib.kernels.splits import changes
 from simlib.kernels.tiles import aligned_zeros, padded, reweighted_gram
 
+_FITS_IN_CACHE = 100_000  # numbers
 _COLLINEAR = 1e-12  # a column this close to the span of the others adds nothing
 
 
@@ -84,6 +85,8 @@ def held_out(
     out, refit = np.empty(len(splits.test_rows)), np.zeros(len(splits.repeat), np.bool_)
     A, scratch = aligned_zeros(width, width), aligned_zeros(2, width)
     for b in range(len(Z)):
+        if Z[b].size <= _FITS_IN_CACHE:  # one pass in order spares a cache miss for every row
+            scratch[1, 0] = long_dot(Z[b].ravel(), Z[b].ravel())
         _one_dataset(
             out, refit, Z[b], leverage[b], y[b], size, least_pivot[b], splits, b, A, scratch
         )
