@@ -1,4 +1,4 @@
-"""The cross-validation study. README.md says how to run it."""
+# The cross-validation study. README.md says how to run it.
 
 
 include: "workflow/rules/plan.smk"
