@@ -1,6 +1,7 @@
 """One dataset, and a batch of datasets of the same shape."""
 
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Any, Self
 
 import numpy as np
@@ -100,7 +101,7 @@ class Datasets:
     def features(self) -> int:
         return self.X.shape[2]
 
-    @property
+    @cached_property
     def shape(self) -> Shape:
         groups, times = _fewest_distinct(self.groups), _fewest_distinct(self.time)
         return Shape(self.n, self.features, self.classes, groups, times)

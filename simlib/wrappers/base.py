@@ -16,6 +16,8 @@ from simlib.errors import FitError
 from simlib.evaluate import scheme_splits
 from simlib.learners.base import Fits, Learner
 from simlib.schemes.base import Scheme
+from simlib.schemes.groups import GroupKFold
+from simlib.schemes.kfold import KFold
 
 _VALUES_AT_ONCE = 2**20
 
@@ -116,6 +118,12 @@ def _batches(splits: Splits, n: int, width: int) -> Iterator[Ints]:
     for each in np.unique(shape):
         alike = np.flatnonzero(shape == each)
         yield from np.split(alike, range(at_once, len(alike), at_once))
+
+
+def default_inner(shape: Shape, for_time: Scheme) -> Scheme:
+    if shape.groups:
+        return GroupKFold(folds=5)
+    return for_time if shape.times else KFold(folds=5)
 
 
 def inner_splits(scheme: Scheme, data: Datasets) -> Splits:

@@ -15,11 +15,9 @@ from simlib.evaluate import hold_out
 from simlib.learners.base import Fits, Learner
 from simlib.metrics.base import Metric
 from simlib.schemes.base import Scheme
-from simlib.schemes.groups import GroupKFold
-from simlib.schemes.kfold import KFold
 from simlib.schemes.resubstitution import Resubstitution
 from simlib.schemes.time import BlockedKFold
-from simlib.wrappers.base import Wrapper, WrapperFits, inner_seconds, inner_splits
+from simlib.wrappers.base import Wrapper, WrapperFits, default_inner, inner_seconds, inner_splits
 
 
 class Stacked(Wrapper):
@@ -63,9 +61,7 @@ class Stacked(Wrapper):
     def scheme(self, shape: Shape) -> Scheme:
         if self.trained_on == "in_sample":
             return Resubstitution()
-        return self.inner or (
-            GroupKFold if shape.groups else BlockedKFold if shape.times else KFold
-        )(folds=5)
+        return self.inner or default_inner(shape, BlockedKFold(folds=5))
 
     def refusal(self, shape: Shape) -> str | None:
         if shape.classes and not all(each.gives_probabilities() for each in self.learners):

@@ -18,10 +18,8 @@ from simlib.metrics.base import Metric
 from simlib.metrics.classification import ErrorRate
 from simlib.metrics.regression import Mse
 from simlib.schemes.base import Scheme
-from simlib.schemes.groups import GroupKFold
-from simlib.schemes.kfold import KFold
 from simlib.schemes.time import ForwardChain
-from simlib.wrappers.base import Wrapper, WrapperFits, inner_seconds, inner_splits
+from simlib.wrappers.base import Wrapper, WrapperFits, default_inner, inner_seconds, inner_splits
 
 
 class Tuned(Wrapper):
@@ -63,9 +61,7 @@ class Tuned(Wrapper):
         return True
 
     def scheme(self, shape: Shape) -> Scheme:
-        return self.inner or (
-            GroupKFold if shape.groups else ForwardChain if shape.times else KFold
-        )(folds=5)
+        return self.inner or default_inner(shape, ForwardChain(folds=5))
 
     def criterion(self, shape: Shape) -> Metric:
         return self.metric or (ErrorRate() if shape.classes else Mse())
@@ -90,24 +86,24 @@ class _TunedFits(WrapperFits):
     learner: Tuned
 
     @cached_property
-    def _shape(self) -> Shape:
-        return self.data.shape
-
-    @cached_property
     def _splits(self) -> Splits:
-        return inner_splits(self.learner.scheme(self._shape), self.data)
+        return inner_splits(self.learner.scheme(self.data.shape), self.data)
 
     @cached_property
     def _candidates(self) -> list[Fits]:
-        wanted = self.probabilities or self.learner.criterion(self._shape).needs_probabilities
+        wanted = self.probabilities or self.learner.criterion(self.data.shape).needs_probabilities
         return [each.share(self.data, wanted) for each in self.learner.wrapped()]
 
     def _score(self, fits: Fits, metric: Metric) -> Floats:
-        return self.learner.scheme(self._shape).estimate(hold_out(fits, self._splits), metric).value
+        return (
+            self.learner.scheme(self.data.shape)
+            .estimate(hold_out(fits, self._splits), metric)
+            .value
+        )
 
     @cached_property
     def _chosen(self) -> Ints:
-        metric = self.learner.criterion(self._shape)
+        metric = self.learner.criterion(self.data.shape)
         losses = np.array([self._score(fits, metric) for fits in self._candidates])
         losses = np.where(np.isnan(losses), np.inf, -losses if metric.higher_is_better else losses)
         least = losses.min(axis=0)
