@@ -17,12 +17,11 @@ lint: $(READY)
 	$(BIN)/snakefmt --check Snakefile workflow
 
 benchmark: $(READY)
-	$(BIN)/python benchmarks/replicates.py
-	$(BIN)/python benchmarks/same_splits.py
+	$(BIN)/python -m benchmarks
 
 # Raw results only. The next run computes them again.
 clean:
-	rm -rf results/*/raw .snakemake
+	rm -rf results/*/raw results/replications/*/raw .snakemake
 
 $(READY): pyproject.toml constraints.txt
 	$(PYTHON) -m venv .venv

@@ -35,12 +35,15 @@ def run(
     out: Annotated[Path, typer.Option(help="Where results/ and reports/ go.")] = Path(),
     replicates: Annotated[int | None, typer.Option(min=1, help="Replaces each count.")] = None,
     cores: Annotated[int | None, typer.Option(min=1, help="Default: all.")] = None,
+    profile: Annotated[
+        str | None, typer.Option(help="slurm, or a Snakemake profile's folder.")
+    ] = None,
 ) -> None:
     """Run scenarios through the Snakemake workflow, and write the report."""
     from simlib.pipeline.launch import launch
 
     with _plain_errors():
-        code = launch(scenarios, out, replicates, cores)
+        code = launch(scenarios, out, replicates, cores, profile)
     raise typer.Exit(code)
 
 

@@ -1,7 +1,11 @@
 """The errors that users are meant to read."""
 
-from collections.abc import Iterable
+import errno
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from difflib import get_close_matches
+
+_SHORTAGES = {errno.ENOSPC, errno.EDQUOT, errno.ENOMEM, errno.EMFILE, errno.EIO, errno.ESTALE}
 
 
 class InputError(ValueError):
@@ -10,6 +14,22 @@ class InputError(ValueError):
 
 class FitError(Exception):
     """A replicate cannot be computed. The message is recorded as its reason."""
+
+
+def is_the_machines(error: BaseException) -> bool:
+    """Whether another run might not meet it. Such an error must never be stored as a result."""
+    return isinstance(error, MemoryError) or (
+        isinstance(error, OSError) and error.errno in _SHORTAGES
+    )
+
+
+@contextmanager
+def tolerating_failure() -> Iterator[None]:
+    try:
+        yield
+    except Exception as error:
+        if is_the_machines(error):
+            raise
 
 
 def describe(error: BaseException) -> str:

@@ -1,4 +1,4 @@
-"""The files in `results/NAME/`."""
+"""The files in `results/NAME/`, and the pages in `reports/`."""
 
 FORMAT_VERSION = 1
 FILES = {
@@ -7,4 +7,8 @@ FILES = {
     "comparisons": "comparisons.csv",
     "choices": "choices.csv",
     "record": "run.json",
+}
+PAGES = {
+    "index": ("index.html", "README.md"),
+    "replications": ("replications.html", "replications.md"),
 }

@@ -2,7 +2,7 @@
 
 import sys
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from functools import lru_cache
 
 import numpy as np
@@ -12,7 +12,7 @@ from threadpoolctl import ThreadpoolController
 from simlib.core.arrays import Floats, run_means
 from simlib.core.datasets import Datasets
 from simlib.core.streams import Streams
-from simlib.errors import describe
+from simlib.errors import describe, is_the_machines, tolerating_failure
 from simlib.evaluate import hold_out, scheme_splits
 from simlib.learners.base import Fits
 from simlib.outcomes import Outcomes
@@ -149,7 +149,7 @@ class Simulation:
     def _by_metric(self, step: Callable[[slice], None], out: Outcomes, prefix: str) -> None:
         """All metrics at once; if that fails, each alone, so that one cannot spoil another."""
         if len(self._metrics) > 1 and out.estimate.shape[2] == 1:
-            with suppress(Exception):
+            with tolerating_failure():
                 return step(_ALL)
             parts = [slice(index, index + 1) for index in range(len(self._metrics))]
         else:
@@ -191,9 +191,9 @@ def _recording(out: Outcomes, prefix: str) -> Iterator[None]:
     """Failures are data: write the reason into these cells and go on."""
     try:
         yield
-    except MemoryError:
-        raise
     except Exception as error:
+        if is_the_machines(error):
+            raise
         if out.failure.shape[2] > 1:
             raise _Retry from error
         out.failure[~out.failure.astype(bool)] = prefix + describe(error)

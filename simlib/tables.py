@@ -44,7 +44,7 @@ def replicate_rows(unit: Unit, outcomes: Outcomes) -> pa.Table:
 
 
 def summary_rows(unit: Unit, outcomes: Outcomes) -> Columns:
-    cells = len(unit.schemes) * len(unit.metrics)
+    cells = unit.cells
     flat = {name: array.reshape(cells, -1) for name, array in outcomes.arrays().items()}
     count = flat["estimate"].shape[1]
     found = all_measures(flat)

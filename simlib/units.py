@@ -13,6 +13,7 @@ from simlib.schemes.base import Scheme
 from simlib.sources import digest
 
 K = TypeVar("K", bound=Kind, covariant=True)
+_PROCESS_MEGABYTES, _ARRAYS_AT_ONCE = 350, 6
 
 
 @dataclass(frozen=True)
@@ -36,6 +37,15 @@ class Unit:
     metrics: tuple[Entry[Metric], ...]
     resplit_every: int  # 0 for never
     level: float  # of intervals
+
+    @property
+    def cells(self) -> int:
+        return len(self.schemes) * len(self.metrics)
+
+    @property
+    def megabytes(self) -> float:
+        """A rough peak for a process that simulates it."""
+        return _PROCESS_MEGABYTES + 8e-6 * _ARRAYS_AT_ONCE * self.values + 0.2 * self.cells
 
     @cached_property
     def key(self) -> str:

@@ -1,14 +1,11 @@
-"""How kernels are compiled and cached. Arithmetic happens in the order written."""
+"""How kernels are compiled. Arithmetic happens in the order written."""
 
-import os
 from collections.abc import Callable
-from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
-from platformdirs import user_cache_path
 
-from simlib.sources import code_digest
+from simlib.kernels.cache import KernelCache
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -21,14 +18,9 @@ def _compiled(function: Function, **options: bool) -> Function:
 
 def kernel(function: Function) -> Function:
     """A function that Python calls. Its machine code is kept on disk."""
-    # Numba's cache misses edits to helpers in other files, so the folder is named after them all.
-    chosen = numba.config.CACHE_DIR
-    root = Path(os.environ.get("NUMBA_CACHE_DIR") or user_cache_path()) / "simlib-kernels"
-    numba.config.CACHE_DIR = str(root / code_digest(function.__module__))
-    try:
-        return _compiled(function, cache=True)
-    finally:
-        numba.config.CACHE_DIR = chosen
+    compiled: Any = _compiled(function)
+    compiled._cache = KernelCache(function)
+    return cast(Function, compiled)
 
 
 def helper(function: Function) -> Function:

@@ -8,15 +8,17 @@ from pathlib import Path
 import pyarrow as pa
 import pyarrow.parquet as pq
 
+from simlib.atomic import atomically, remove_unfinished
 from simlib.csv_files import write_csv
-from simlib.pipeline.store import Store, atomically
+from simlib.pipeline.store import Store
 from simlib.result_files import FILES
 from simlib.scenario.model import Scenario
 from simlib.stopping import until_precise
-from simlib.study import full_record, tabulate
+from simlib.tabulation import full_record, tabulate
 
 
 def collect(scenario: Scenario, folder: Path) -> None:
+    remove_unfinished(folder)
     store = Store(folder / "raw")
     outcomes = (
         until_precise(partial(store.outcomes, unit), scenario.replicates, scenario.precision)

@@ -1,34 +1,25 @@
 """From scenario files to jobs, and to the digests that tell Snakemake what is out of date."""
 
-import math
-from collections.abc import Iterator, Mapping, Sequence
+import textwrap
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 from simlib.errors import InputError
+from simlib.pipeline.jobs import Block, Needs, needs_of, packed
+from simlib.pipeline.stamps import revoke_if_damaged
 from simlib.pipeline.store import Digests
-from simlib.result_files import FILES
+from simlib.result_files import FILES, PAGES
 from simlib.scenario.document import scenario_files
 from simlib.scenario.model import Scenario, load_scenario
 from simlib.scenario.published import read_published
 from simlib.scenario.record import record
 from simlib.scenario.validation import named
 from simlib.sources import PACKAGE, code_digest, digest, file_digest
-from simlib.units import Unit
 
-JOB_SECONDS = 12.0  # long enough to hide the second that a job takes to start
 RESULTS, REPORTS = Path("results"), Path("reports")
-
-
-class Block(NamedTuple):
-    unit: Unit
-    replicates: range
-
-    @property
-    def seconds(self) -> float:
-        return self.unit.seconds * len(self.replicates)
 
 
 @dataclass(frozen=True)
@@ -49,8 +40,23 @@ class ScenarioPlan:
             digest(
                 [(digests.unit(unit), span.start, span.stop) for unit, span in blocks], precision
             ): blocks
-            for blocks in _packed(self.scenario)
+            for blocks in packed(self.scenario)
         }
+
+    def needs(self, job: str) -> Needs:
+        return needs_of(self.jobs[job])
+
+    def describe(self, job: str) -> str:
+        """What a failed job's message should name."""
+        learners = dict.fromkeys(block.unit.learner.label for block in self.jobs[job])
+        return f"{self.folder}: {textwrap.shorten(', '.join(learners), 120)}"
+
+    @property
+    def collecting(self) -> Needs:
+        scenario = self.scenario
+        own = 0 if self.receipts else scenario.seconds
+        rows = scenario.cells * scenario.replicates
+        return Needs(own + 2e-6 * rows + 0.01 * len(scenario.units), scenario.megabytes)
 
     @property
     def receipts(self) -> list[Path]:
@@ -81,6 +87,22 @@ class StudyPlan:
     @property
     def folders(self) -> list[str]:
         return [str(plan.folder) for plan in self.scenarios]
+
+    @property
+    def pages(self) -> list[Path]:
+        return [REPORTS / name for name in PAGES[self.page]]
+
+    @property
+    def writing(self) -> Needs:
+        """For one process."""
+        largest = max((plan.scenario.table_megabytes for plan in self.scenarios), default=0)
+        cells = sum(plan.scenario.cells for plan in self.scenarios)
+        return Needs(5 * len(self.scenarios) + 0.01 * cells, 300 + largest)
+
+    def revoke_damaged(self) -> None:
+        for plan in self.scenarios:
+            revoke_if_damaged(plan.stamp, plan.tables)
+        revoke_if_damaged(self.stamp, self.pages)
 
     @property
     def inputs(self) -> list[Path]:
@@ -130,22 +152,3 @@ def _settings(config: Mapping[str, Any]) -> tuple[Path | None, int | None]:
     except InputError as error:
         raise InputError(f"--config: {error}") from None
     return Path(str(given["scenarios"])).expanduser() if "scenarios" in given else None, replicates
-
-
-def _packed(scenario: Scenario) -> Iterator[list[Block]]:
-    job: list[Block] = []
-    seconds = 0.0
-    for unit in scenario.units:
-        # Under a stopping rule, one job must see all of a unit's replicates.
-        pieces = (
-            1 if scenario.precision else math.ceil(unit.seconds * scenario.replicates / JOB_SECONDS)
-        )
-        size = math.ceil(scenario.replicates / pieces)
-        for start in range(0, scenario.replicates, size):
-            block = Block(unit, range(scenario.replicates)[start : start + size])
-            if job and seconds + block.seconds > JOB_SECONDS:
-                yield job
-                job, seconds = [], 0.0
-            job.append(block)
-            seconds += block.seconds + 0.01
-    yield job

@@ -1,14 +1,16 @@
 """The commands that the rules run, as `python -m simlib.pipeline.steps STEP ...`."""
 
+import faulthandler
 import gc
 import shlex
 import sys
-from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager
 from functools import partial
 from pathlib import Path
 
 from simlib.errors import InputError
+from simlib.pipeline.stamps import stamping
+from simlib.result_files import PAGES
 from simlib.sources import PACKAGE
 
 # Jobs import the same simlib that planned them, and nothing from the working folder.
@@ -34,7 +36,7 @@ def simulate(receipt: str, path: str, replicates: str) -> None:
             if precision := plan.scenario.precision:
                 until_precise(partial(store.outcomes, unit), span.stop, precision)
             else:
-                store.outcomes(unit, span)
+                store.fill(unit, span)
     Path(receipt).touch()
 
 
@@ -45,39 +47,35 @@ def collect(stamp: str, path: str, replicates: str) -> None:
     plan = plan_scenario(Path(path), int(replicates), Path(stamp).parents[3])
     if Path(stamp) != plan.stamp:
         raise InputError(f"{path}: {_EDITED}")
-    with _stamping(plan.stamp):
+    with stamping(plan.stamp, plan.tables):
         collect.collect(plan.scenario, plan.folder)
 
 
 def report(stamp: str, threads: str, *folders: str) -> None:
     from simlib.report.render import render
 
-    with _stamping(Path(stamp)):
+    with _writing_pages(Path(stamp)):
         render([Path(folder) for folder in folders], Path(stamp).parents[2], int(threads))
 
 
 def replications(stamp: str, published: str, *folders: str) -> None:
     from simlib.report.replications import render_replications
 
-    with _stamping(Path(stamp)):
+    with _writing_pages(Path(stamp)):
         render_replications(
             [Path(folder) for folder in folders], Path(published), Path(stamp).parents[2]
         )
 
 
-@contextmanager
-def _stamping(stamp: Path) -> Iterator[None]:
-    """Once outputs start to change, no earlier stamp may go on vouching for them."""
-    for old in stamp.parent.glob("*"):
-        old.unlink()
-    yield
-    stamp.touch()
+def _writing_pages(stamp: Path) -> AbstractContextManager[None]:
+    return stamping(stamp, [stamp.parents[2] / name for name in PAGES[stamp.parent.name]])
 
 
 if __name__ == "__main__":
+    faulthandler.enable()  # so that a crash in a plug-in shows where it was
     gc.set_threshold(100_000)  # imports make many objects and no garbage
     try:
         globals()[sys.argv[1]](*sys.argv[2:])
-    except InputError as error:
+    except (InputError, OSError) as error:
         sys.exit(f"Error: {error}")
     gc.freeze()  # or leaving would visit them all once more

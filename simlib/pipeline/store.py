@@ -1,20 +1,20 @@
 """Raw results on disk: a folder for each unit, and in it a file for each range of replicates."""
 
-import os
-import zipfile
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
+from simlib.atomic import atomically
 from simlib.outcomes import Outcomes
 from simlib.scenario.catalog import kind_code
 from simlib.scenario.record import versions
 from simlib.simulate import Simulation
 from simlib.sources import code_digest, digest
 from simlib.units import Entry, Unit
+
+_FILE_ROWS, _FILE_SECONDS = 2**15, 10.0
 
 
 class Digests:
@@ -45,7 +45,15 @@ class Store:
     def __init__(self, folder: Path) -> None:
         self._folder, self._digests = folder, Digests()
 
+    def fill(self, unit: Unit, replicates: range) -> None:
+        """Simulate and store what is not stored, holding one file's worth at a time."""
+        for _ in self._pieces(unit, replicates):
+            pass
+
     def outcomes(self, unit: Unit, replicates: range) -> Outcomes:
+        return Outcomes.join(list(self._pieces(unit, replicates)))
+
+    def _pieces(self, unit: Unit, replicates: range) -> Iterator[Outcomes]:
         """Read what is stored, and simulate and store the rest. A damaged file counts as absent."""
         folder = self._folder / self._digests.unit(unit)
         stored = {_range_of(path): path for path in folder.glob("*-*.npz")}
@@ -54,32 +62,25 @@ class Store:
             for group in (unit.schemes, unit.metrics)
         ]
         to_disk, from_disk = np.ix_(*orders), np.ix_(*map(np.argsort, orders))
-        simulation, parts, at = Simulation(unit), [], replicates.start
+        simulation, at = Simulation(unit), replicates.start
         while at < replicates.stop:
             span = max((each for each in stored if at in each), key=_stop, default=None)
             if span is None:
-                span = range(at, min([replicates.stop, *(s.start for s in stored if s.start > at)]))
+                later = [each.start for each in stored if each.start > at]
+                span = range(at, min([replicates.stop, at + _file_replicates(unit), *later]))
                 found = simulation.run(span)
                 _write(found[to_disk], folder / f"{span.start}-{span.stop}.npz")
             elif (read := _read(stored.pop(span))) is not None:
                 found = read[from_disk]
             else:
                 continue
-            parts.append(found[..., at - span.start : replicates.stop - span.start])
+            yield found[..., at - span.start : replicates.stop - span.start]
             at = span.stop
-        return Outcomes.join(parts)
 
 
-@contextmanager
-def atomically(path: Path) -> Iterator[Path]:
-    """Write to the path that this yields. It takes `path`'s name only once it is complete."""
-    path.parent.mkdir(parents=True, exist_ok=True)
-    partial = path.with_name(f".{path.name}.{os.urandom(6).hex()}.partial")
-    try:
-        yield partial
-        partial.replace(path)
-    finally:
-        partial.unlink(missing_ok=True)
+def _file_replicates(unit: Unit) -> int:
+    """Few enough to hold in memory, and to lose in a crash."""
+    return max(1, int(min(max(500, _FILE_ROWS // unit.cells), _FILE_SECONDS / unit.seconds)))
 
 
 def _stop(span: range) -> int:
@@ -92,6 +93,10 @@ def _range_of(path: Path) -> range:
 
 def _write(outcomes: Outcomes, path: Path) -> None:
     arrays: dict[str, Any] = outcomes.arrays()
+    for name in arrays.keys() - {"estimate", *Outcomes.TEXT}:  # most are the same in each replicate
+        first = arrays[name][..., :1]
+        if (arrays[name].view(np.int64) == first.view(np.int64)).all():
+            arrays[name] = first
     for name in Outcomes.TEXT:
         texts = arrays.pop(name)
         at = np.flatnonzero(texts)
@@ -107,11 +112,12 @@ def _read(path: Path) -> Outcomes | None:
     try:
         with path.open("rb") as file, np.load(file) as archive:
             arrays = dict(archive)
-    except (zipfile.BadZipFile, EOFError, ValueError):
+        shape = arrays["estimate"].shape
+        for name in Outcomes.TEXT:
+            texts = arrays.pop(f"{name}_texts").astype(object)[arrays.pop(f"{name}_codes")]
+            arrays[name] = np.full(shape, None)
+            arrays[name].flat[arrays.pop(f"{name}_at")] = texts
+        return Outcomes(**{name: np.broadcast_to(each, shape) for name, each in arrays.items()})
+    except Exception:  # each entry has a checksum, but damage around them raises many types
         path.unlink(missing_ok=True)
         return None
-    for name in Outcomes.TEXT:
-        texts = arrays.pop(f"{name}_texts").astype(object)[arrays.pop(f"{name}_codes")]
-        arrays[name] = np.full(arrays["estimate"].shape, None)
-        arrays[name].flat[arrays.pop(f"{name}_at")] = texts
-    return Outcomes(**arrays)

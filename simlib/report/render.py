@@ -21,6 +21,7 @@ from simlib.report.formats import write_pages
 from simlib.report.methods import methods
 from simlib.report.primer import find_example, primer
 from simlib.result import load
+from simlib.result_files import PAGES
 
 TITLE = "How far can you trust a cross-validation estimate?"
 _LEAD = (
@@ -49,7 +50,7 @@ def render(folders: Sequence[Path], out: Path, processes: int = 1) -> None:
         *written,
         Section("methods", "Methods", methods(chapters)),
     ]
-    write_pages(out, "index.html", "README.md", TITLE, _LEAD, sections)
+    write_pages(out, *PAGES["index"], TITLE, _LEAD, sections)
 
 
 def _section_names(scenarios: Iterable[str]) -> list[str]:

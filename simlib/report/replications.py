@@ -13,6 +13,7 @@ from simlib.report.evidence import CLEAR, Evidence, Measured
 from simlib.report.formats import write_pages
 from simlib.report.wording import MISSING, count, digits, number, share_of
 from simlib.result import load
+from simlib.result_files import PAGES
 from simlib.scenario.published import Figures, Published, read_published
 
 _MEASURES = {
@@ -51,7 +52,7 @@ def render_replications(folders: Sequence[Path], published: Path, out: Path) -> 
         summaries.append(Paragraph(verdict, title, link=name))
     overview = Section("replications", "In brief", [Bullets(summaries)])
     title = "Published results, reproduced"
-    write_pages(out, "replications.html", "replications.md", title, _LEAD, [overview, *sections])
+    write_pages(out, *PAGES["replications"], title, _LEAD, [overview, *sections])
 
 
 def compare(evidence: Evidence, source: Published, figures: Figures) -> Iterator[dict[str, Any]]:

@@ -12,6 +12,7 @@ from types import ModuleType
 from simlib.core.kind import Kind
 from simlib.errors import InputError, describe, suggest
 from simlib.learners.base import Learner
+from simlib.learners.sklearn_estimator import Sklearn
 from simlib.metrics.base import Metric
 from simlib.populations.base import Population
 from simlib.schemes.base import Scheme
@@ -72,6 +73,12 @@ def kind_code(kind: Kind) -> list[str]:
         + kind.outside_code()
         + [code for part in kind.parts() for code in kind_code(part)]
     )
+
+
+def is_built_in(kind: Kind) -> bool:
+    """Whether it runs only our own code."""
+    ours = type(kind).__module__.startswith("simlib.") and not isinstance(kind, Sklearn)
+    return ours and all(map(is_built_in, kind.parts()))
 
 
 def _plain(name: str) -> str:

@@ -1,6 +1,7 @@
 """A validated scenario."""
 
 import math
+from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
@@ -84,7 +85,26 @@ class Scenario:
 
     @property
     def cells(self) -> int:
-        return sum(len(unit.schemes) * len(unit.metrics) for unit in self.units)
+        return sum(unit.cells for unit in self.units)
+
+    @property
+    def seconds(self) -> float:
+        """A rough time on one core."""
+        return sum(unit.seconds for unit in self.units) * self.replicates
+
+    @property
+    def megabytes(self) -> float:
+        """A rough peak for the largest job."""
+        return max(unit.megabytes for unit in self.units) + self.table_megabytes
+
+    @property
+    def table_megabytes(self) -> float:
+        """Summarising holds the replicates on one population and size, and all pairs of schemes."""
+        together = Counter[str]()
+        for unit in self.units:
+            together[unit.key] += unit.cells
+        pairs = sum(unit.cells * len(unit.schemes) for unit in self.units)
+        return 5e-4 * max(together.values()) * self.replicates + 3e-4 * pairs
 
 
 def load_scenario(

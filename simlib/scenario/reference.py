@@ -37,11 +37,12 @@ def kinds_as_markdown(catalog: Catalog) -> str:
 
 def scenario_as_text(scenario: Scenario) -> str:
     fits = sum(s.kind.workload(unit.shape).fits for unit in scenario.units for s in unit.schemes)
-    seconds = sum(unit.seconds for unit in scenario.units) * scenario.replicates
     lines = [
         f"{scenario.name}: valid. {scenario.title}",
         f"  {scenario.cells:,} cells x {scenario.replicates:,} replicates, "
-        f"{fits * scenario.replicates:,} fits, roughly {max(seconds, 1):,.0f} s on one core",
+        f"{fits * scenario.replicates:,} fits",
+        f"  roughly {_duration(scenario.seconds)} on one core, "
+        f"and {scenario.megabytes / 1000:,.1f} GB of memory in the largest job",
         f"  n: {', '.join(map(str, scenario.sizes))}",
     ]
     for key, entries in scenario.entries.items():
@@ -52,6 +53,13 @@ def scenario_as_text(scenario: Scenario) -> str:
         for (scheme, n, reason), count in reasons.items()
     ]
     return "\n".join(lines)
+
+
+def _duration(seconds: float) -> str:
+    for unit, length in [("days", 86400), ("h", 3600), ("min", 60)]:
+        if seconds >= 2 * length:
+            return f"{seconds / length:,.0f} {unit}"
+    return f"{max(seconds, 1):.0f} s"
 
 
 def _settings(kind: type[Kind]) -> Iterator[tuple[str, str, str]]:

@@ -2,13 +2,13 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from contextlib import suppress
 from functools import cached_property
 
 import numpy as np
 
 from simlib.core.arrays import Floats
 from simlib.core.streams import Streams
+from simlib.errors import tolerating_failure
 from simlib.learners.base import Fits, Learner
 from simlib.metrics.base import Metric
 from simlib.populations.base import Population
@@ -66,7 +66,7 @@ class Oracle:
         if (name := (metric.label(), side)) not in self._counts:
             pilots = []
             for fits, streams in self._pilot_fits:
-                with suppress(Exception):  # the real replicates will meet and record it
+                with tolerating_failure():  # the real replicates will meet and record it
                     rows = self._population.new_rows(fits.data)
                     pilots.append(
                         pilot_variances(
@@ -82,7 +82,7 @@ class Oracle:
         found = []
         for index in range(_PILOTS):
             streams = self._pilot_streams[index : index + 1]
-            with suppress(Exception):
+            with tolerating_failure():
                 data = self._population.datasets(self._n, streams.child("data"))
                 found.append((self._learner.share(data), streams.child("truth")))
         return found

@@ -3,7 +3,8 @@
 import numpy as np
 import pytest
 
-from simlib.pipeline.store import Digests, Store, atomically
+from simlib.atomic import atomically
+from simlib.pipeline.store import Digests, Store
 from simlib.scenario.model import load_scenario
 from simlib.simulate import Simulation
 

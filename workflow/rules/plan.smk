@@ -2,6 +2,7 @@ import sys
 from pathlib import Path
 
 from simlib.errors import InputError
+from simlib.pipeline.lock import lock_folder
 from simlib.pipeline.plan import plan_replications, plan_study
 from simlib.pipeline.steps import COMMAND
 
@@ -15,4 +16,10 @@ try:
 except InputError as error:
     sys.exit(f"Error: {error}")
 
+STUDY.revoke_damaged()
+REPLICATIONS.revoke_damaged()
 PLANS = {str(plan.folder): plan for plan in STUDY.scenarios + REPLICATIONS.scenarios}
+
+
+onstart:
+    lock_folder()

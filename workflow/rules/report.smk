@@ -2,10 +2,12 @@ rule report:
     input:
         STUDY.inputs,
     output:
-        "reports/index.html",
-        "reports/README.md",
+        STUDY.pages,
         stamp=STUDY.stamp,
     threads: 8
+    resources:
+        runtime=STUDY.writing.runtime,
+        mem_mb=lambda w, attempt, threads: threads * STUDY.writing.mem_mb(w, attempt),
     params:
         folders=STUDY.folders,
     message:
@@ -18,9 +20,11 @@ rule replications_page:
     input:
         REPLICATIONS.inputs,
     output:
-        "reports/replications.html",
-        "reports/replications.md",
+        REPLICATIONS.pages,
         stamp=REPLICATIONS.stamp,
+    resources:
+        runtime=REPLICATIONS.writing.runtime,
+        mem_mb=REPLICATIONS.writing.mem_mb,
     params:
         published=lambda wildcards: str(WORKFLOW / "replications" / "published"),
         folders=REPLICATIONS.folders,

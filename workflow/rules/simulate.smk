@@ -2,10 +2,14 @@ rule simulate:
     """Some blocks of replicates. The job is named after their settings and code."""
     output:
         "{folder}/raw/jobs/{job}",
+    resources:
+        runtime=lambda w, attempt: PLANS[w.folder].needs(w.job).runtime(w, attempt),
+        mem_mb=lambda w, attempt: PLANS[w.folder].needs(w.job).mem_mb(w, attempt),
     params:
-        scenario=lambda wildcards: PLANS[wildcards.folder].arguments,
+        scenario=lambda w: PLANS[w.folder].arguments,
+        cells=lambda w: PLANS[w.folder].describe(w.job),
     message:
-        "Simulating {wildcards.folder}"
+        "Simulating {params.cells}"
     shell:
         "{COMMAND} simulate {output:q} {params.scenario:q}"
 
@@ -20,6 +24,9 @@ for number, plan in enumerate(PLANS.values(), 1):
         output:
             tables=plan.tables,
             stamp=plan.stamp,
+        resources:
+            runtime=plan.collecting.runtime,
+            mem_mb=plan.collecting.mem_mb,
         params:
             scenario=lambda wildcards, plan=plan: plan.arguments,
         message:

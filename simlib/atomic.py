@@ -1,0 +1,24 @@
+"""Files that are either whole or absent."""
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+
+@contextmanager
+def atomically(path: Path) -> Iterator[Path]:
+    """Write to the path that this yields. It takes `path`'s name only once it is complete."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    partial = path.with_name(f".{path.name}.{os.urandom(6).hex()}.partial")
+    try:
+        yield partial
+        partial.replace(path)
+    finally:
+        partial.unlink(missing_ok=True)
+
+
+def remove_unfinished(folder: Path) -> None:
+    """What killed writers left in a folder or below it."""
+    for partial in folder.rglob(".*.partial"):
+        partial.unlink(missing_ok=True)

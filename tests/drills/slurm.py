@@ -1,0 +1,30 @@
+"""The Slurm profile on a real cluster. `slurm.sh` starts one and runs this."""
+
+import subprocess
+import tempfile
+import time
+from pathlib import Path
+
+from support import KILLER, STUDY, assert_same_results, raw_files, run
+
+
+def main(folder):
+    (scenario := folder / "study.yaml").write_text(STUDY)
+    run(scenario, folder / "local")
+    run(scenario, folder / "cluster", "--profile", "slurm")
+    assert_same_results(folder / "cluster", folder / "local")
+    print("The cluster's tables and report equal the local ones. Its jobs:", flush=True)
+    subprocess.run(["squeue", "--states=all", "--format=%.4i %.10T %.7m %.7l %.6M %k"], check=True)
+
+    (folder / "killer.py").write_text(KILLER)
+    scenario.write_text(STUDY.replace("[ols,", "[killer, ols,") + "plugins: killer.py\n")
+    before, start = raw_files(folder / "cluster"), time.monotonic()
+    log = run(scenario, folder / "cluster", "--profile", "slurm", succeeds=False)
+    assert "SLURM status is: 'FAILED'" in log, log
+    assert raw_files(folder / "cluster") == before
+    print(f"A killed job was reported, and the run ended after {time.monotonic() - start:.0f} s.")
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as temporary:
+        main(Path(temporary))

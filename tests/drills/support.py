@@ -1,0 +1,51 @@
+"""What the drills share: a study of several jobs, a way to run it, and a way to compare runs."""
+
+import subprocess
+import sys
+
+import pandas as pd
+
+import simlib
+
+STUDY = """
+replicates: 4000
+n: [50, 200]
+data: {kind: linear, features: 10}
+learners: [ols, knn, tree]
+schemes: [holdout, kfold, loo]
+"""
+KILLER = """
+import os, signal, simlib
+
+class Killer(simlib.Learner):
+    kind = "killer"
+    def fit(self, train): os.kill(os.getpid(), signal.SIGKILL)
+    def predict(self, model, X): return X[:, 0]
+"""
+
+
+def command(scenario, out, *options):
+    return [sys.executable, "-m", "simlib", "run", str(scenario), "--out", str(out), *options]
+
+
+def run(scenario, out, *options, succeeds=True):
+    done = subprocess.run(command(scenario, out, *options), capture_output=True, text=True)
+    assert (done.returncode == 0) == succeeds, done.stderr
+    return done.stdout + done.stderr
+
+
+def raw_files(out):
+    return {path: path.stat().st_mtime_ns for path in out.glob("results/*/raw/*/*.npz")}
+
+
+def assert_same_results(out, expected):
+    folders = sorted(expected.glob("results/*"))
+    assert folders
+    for folder in folders:
+        own, theirs = simlib.load(out / folder.relative_to(expected)), simlib.load(folder)
+        for table in ("summary", "replicates", "comparisons", "choices"):
+            pd.testing.assert_frame_equal(
+                getattr(own, table), getattr(theirs, table), check_exact=True
+            )
+    for page in ("reports/index.html", "reports/README.md"):
+        assert (out / page).read_bytes() == (expected / page).read_bytes()
