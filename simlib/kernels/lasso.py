@@ -13,6 +13,7 @@ from simlib.core.splits import Splits
 from simlib.kernels.compile import kernel, routine
 from simlib.kernels.linalg import add_scaled, cholesky, copy, dot, least_share, set_scaled, solve
 from simlib.kernels.splits import changes
+from simlib.kernels.tiles import square
 
 UNIQUE, AMBIGUOUS, FAILED = 0, 1, 2
 _SLACK = 1e-9  # on the optimality conditions, relative to the penalty
@@ -54,7 +55,7 @@ def fit(
         np.empty(size, np.int64),
         np.empty(size),
         np.empty(size),
-        np.empty((most, most)),
+        square(most),
     )
     for b in range(len(data)):
         _one_dataset(out, status, last[b], start[b], data[b], intercept, alpha, splits, b, work)

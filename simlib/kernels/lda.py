@@ -16,15 +16,15 @@ from simlib.kernels.linalg import (
     cholesky,
     copy,
     dot,
-    orthonormalise,
     set_scaled,
     solve,
     solve_lower,
     solve_upper,
-    transpose,
 )
+from simlib.kernels.orthonormal import COLLINEAR, allocate, orthonormalise
+from simlib.kernels.scaling import centre_by_class
 from simlib.kernels.splits import changes
-from simlib.kernels.tiles import aligned_zeros, padded, reweighted_gram
+from simlib.kernels.tiles import aligned_zeros, padded, reweighted_gram, square
 
 
 class _Work(NamedTuple):
@@ -36,54 +36,37 @@ class _Work(NamedTuple):
 
 
 @kernel
-def factorise(X: Floats, y: Ints, classes: int) -> tuple[Floats, Floats, Floats, Floats, Floats]:
-    """For each dataset: Z, whitened class means, counts, discriminants and conditioning.
+def factorise(
+    X: Floats, y: Ints, classes: int
+) -> tuple[Floats, Floats, Floats, Floats, Floats, Ints]:
+    """For each dataset: Z, whitened class means, counts, discriminants, conditioning, the rank.
 
     A class's discriminant is its intercept followed by its slopes.
     """
     datasets, n, p = X.shape
-    Z = aligned_zeros(datasets * n, padded(p)).reshape(datasets, n, -1)
-    means, counts = np.zeros((datasets, classes, padded(p))), np.zeros((datasets, classes))
-    discriminants, conditioning = np.empty((datasets, classes, p + 1)), np.empty(datasets)
-    columns, L, origins = aligned_zeros(p, padded(n)), np.zeros((p, p)), np.zeros((classes, p))
+    width = padded(p)
+    Z = aligned_zeros(datasets * padded(n), width).reshape(datasets, -1, width)
+    means, counts = np.zeros((datasets, classes, width)), np.zeros((datasets, classes))
+    discriminants = np.empty((datasets, classes, p + 1))
+    conditioning, rank = np.empty(datasets), np.empty(datasets, np.int64)
+    L, work, origins = square(p), allocate(width), np.zeros((classes, p))
+    weights, raw = np.ones(n, np.int64), np.empty(p)
     for b in range(datasets):
-        _centre(columns, means[b], counts[b], origins, X[b], y[b])
-        least, rank = orthonormalise(columns, L, 0.0)
-        conditioning[b] = least if rank == p else 0.0
-        transpose(Z[b], columns, n, p)
+        centre_by_class(Z[b], means[b], counts[b], origins, X[b], y[b], weights)
+        conditioning[b], rank[b] = orthonormalise(Z[b], L, p, COLLINEAR, work)
         for c in range(classes):
             mean, slopes = means[b, c, :p], discriminants[b, c, 1:]
+            copy(raw, mean)
             solve_lower(L, mean, p)
+            for j in range(p):  # columns may be dependent only if the classes' means obey that too
+                if L[j, j] == 0 and work.squares[j] > 0:
+                    gap = raw[j] - dot(mean[:j], L[j])
+                    conditioning[b] *= gap * gap < 1e-20 * work.squares[j] / n
             set_scaled(slopes, float(n), mean)
             offset = np.log(counts[b, c]) - dot(slopes, mean) / 2
             solve_upper(L, slopes, p)
             discriminants[b, c, 0] = offset - dot(slopes, X[b, 0])
-    return Z, means, counts, discriminants, conditioning
-
-
-@routine
-def _centre(
-    columns: Floats, means: Floats, counts: Floats, origins: Floats, X: Floats, y: Ints
-) -> None:
-    """Measuring from a row of the same class zeroes a column that is constant within classes."""
-    n, p = X.shape
-    for i in range(n):
-        if counts[y[i]] == 0:
-            copy(origins[y[i]], X[i])
-        counts[y[i]] += 1
-        mean, origin = means[y[i]], origins[y[i]]
-        for j in range(p):
-            columns[j, i] = X[i, j] - origin[j]
-            mean[j] += columns[j, i]
-    for j in range(p):
-        for c in range(len(counts)):
-            means[c, j] /= max(counts[c], 1.0)
-        for i in range(n):
-            columns[j, i] -= means[y[i], j]
-        for i in range(n, columns.shape[1]):
-            columns[j, i] = 0.0
-        for c in range(len(counts)):
-            means[c, j] += origins[c, j] - X[0, j] if counts[c] else 0.0
+    return Z, means, counts, discriminants, conditioning, rank
 
 
 @kernel

@@ -11,21 +11,21 @@ import numpy as np
 from simlib.core.arrays import Flags, Floats, Ints
 from simlib.core.splits import Splits
 from simlib.kernels.compile import kernel, leaf, routine
+from simlib.kernels.lanes import WIDTH, load, multiply_add, spread, store
 from simlib.kernels.linalg import (
     add_scaled,
     copy,
     dot,
     eliminate,
     long_dot,
-    orthonormalise,
     solve_upper,
-    transpose,
+    subtract,
 )
+from simlib.kernels.orthonormal import COLLINEAR, allocate, orthonormalise
 from simlib.kernels.splits import changes
-from simlib.kernels.tiles import aligned_zeros, padded, reweighted_gram
+from simlib.kernels.tiles import aligned_zeros, clear, padded, reweighted_gram, square
 
 _FITS_IN_CACHE = 100_000  # numbers
-_COLLINEAR = 1e-12  # a column this close to the span of the others adds nothing
 
 
 @kernel
@@ -35,45 +35,56 @@ def factorise(
     """For each dataset: e and then Z's columns; leverages; coefficients; conditioning; the rank."""
     datasets, n, p = X.shape
     size = p + 1  # without an intercept its column stays zero
-    Z = aligned_zeros(datasets * n, padded(size + 1)).reshape(datasets, n, -1)
-    leverage, coefficients = np.zeros((datasets, n)), np.zeros((datasets, size))
+    rows, width = padded(n + (p if alpha > 0 else 0)), padded(size + 1)
+    Z = aligned_zeros(datasets * rows, width).reshape(datasets, rows, width)
+    leverage, coefficients = np.empty((datasets, n)), np.empty((datasets, size))
     conditioning, rank = np.empty(datasets), np.empty(datasets, np.int64)
-    rows = padded(n + (p if alpha > 0 else 0))
-    # Columns a large power of two apart would evict each other from the cache.
-    columns = aligned_zeros(size + 1, rows + (8 if rows % 128 == 0 else 0))
-    L, origin = np.zeros((size, size)), np.zeros(size + 1)
+    L, work, each = square(width), allocate(width), aligned_zeros(2, width)
     for b in range(datasets):
-        _fill_columns(columns, origin, X[b], y[b], intercept, alpha)
-        conditioning[b], rank[b] = orthonormalise(columns[1:], L, 0.0 if alpha > 0 else _COLLINEAR)
-        beta, residuals = coefficients[b], columns[0]
-        for j in range(size):
-            column = columns[1 + j]
-            beta[j] = long_dot(column, residuals)
-            add_scaled(residuals, -beta[j], column)
-            for i in range(n):
-                leverage[b, i] += column[i] * column[i]
-        solve_upper(L, beta, size)
-        beta[0] += origin[size] - dot(beta, origin)
-        transpose(Z[b], columns, n, size + 1)
+        origin, beta = each[0, :p], each[1]
+        level = _fill_design(Z[b], origin, X[b], y[b], intercept, alpha)
+        conditioning[b], rank[b] = orthonormalise(
+            Z[b], L, size + 1, 0.0 if alpha else COLLINEAR, work
+        )
+        _project(Z[b], beta, leverage[b], y[b], level)
+        solve_upper(L, beta, size + 1)
+        copy(coefficients[b], beta[1 : size + 1])
+        coefficients[b, 0] += level - dot(origin, beta[2:])
     return Z, leverage, coefficients, conditioning, rank
 
 
 @routine
-def _fill_columns(
-    columns: Floats, origin: Floats, X: Floats, y: Floats, intercept: bool, alpha: float
-) -> None:
-    """Measuring from the first row removes any offset exactly, and zeroes a constant column."""
+def _fill_design(
+    Z: Floats, origin: Floats, X: Floats, y: Floats, intercept: bool, alpha: float
+) -> float:
+    """Measuring from a few rows' mean removes any offset, and zeroes a constant column."""
     n, p = X.shape
-    if intercept:
-        copy(origin[1:], X[0])
-        origin[p + 1] = y[0]
+    some = min(n, 8) * intercept
+    for j in range(p):
+        origin[j] = X[0, j] * intercept
+        for i in range(1, some):
+            origin[j] += (X[i, j] - X[0, j]) / some
+        if alpha > 0:
+            Z[n + j, 2 + j] = np.sqrt(alpha)
     for i in range(n):
-        columns[0, i], columns[1, i] = y[i] - origin[p + 1], intercept
-        for j in range(p):
-            columns[2 + j, i] = X[i, j] - origin[1 + j]
-    for j in range(p + 2):
-        for i in range(n, columns.shape[1]):
-            columns[j, i] = np.sqrt(alpha) if i == n + j - 2 else 0.0
+        Z[i, 1] = intercept
+        subtract(Z[i, 2:], X[i], origin)
+    return y[0] * intercept
+
+
+@routine
+def _project(Z: Floats, beta: Floats, leverage: Floats, y: Floats, level: float) -> None:
+    width = len(beta)
+    clear(beta)
+    for start in range(0, len(y), 64):
+        for j in range(0, width, WIDTH):
+            part = spread(0.0)
+            for i in range(start, min(start + 64, len(y))):
+                part = multiply_add(spread(y[i] - level), load(Z, i * width + j), part)
+            store(beta, j, load(beta, j) + part)
+    for i in range(len(y)):
+        leverage[i] = dot(Z[i], Z[i])
+        Z[i, 0] = (y[i] - level) - dot(beta, Z[i])
 
 
 @kernel

@@ -5,6 +5,9 @@ import numpy as np
 from simlib.core.arrays import Floats
 from simlib.kernels.compile import leaf, routine
 from simlib.kernels.lanes import WIDTH, load, load_one, multiply_add, spread, store, total
+from simlib.kernels.tiles import add_tile, product_tile
+
+_SMALL = 31
 
 
 @leaf
@@ -55,6 +58,17 @@ def set_scaled(target: Floats, factor: float, source: Floats) -> None:
 
 
 @leaf
+def subtract(target: Floats, source: Floats, other: Floats) -> None:
+    """Over the length of `source`."""
+    whole = len(source) & -WIDTH
+    for i in range(0, whole, WIDTH):
+        store(target, i, load(source, i) - load(other, i))
+    for i in range(len(source) & (WIDTH - 1)):
+        at = np.uint64(whole + i)
+        target[at] = source[at] - other[at]
+
+
+@leaf
 def copy(target: Floats, source: Floats) -> None:
     set_scaled(target, 1.0, source)
 
@@ -71,18 +85,38 @@ def transpose(target: Floats, source: Floats, rows: int, columns: int) -> None:
 def cholesky(A: Floats, size: int) -> float:
     """Factor the leading block's lower triangle in place. Returns the least pivot, 0 on failure.
 
-    The diagonal is left as its reciprocal, which spares every solve its divisions.
+    A is padded. Its diagonal is left as the factor's reciprocal, which spares every solve its
+    divisions, and its upper triangle as the factor's transpose.
     """
-    least = np.inf
-    for j in range(size):
-        known = A[j, :j]
-        pivot = A[j, j] - dot(known, known)
-        if not pivot > 0:
-            return 0.0
-        least = min(least, pivot)
-        scale = A[j, j] = 1 / np.sqrt(pivot)
-        for i in range(j + 1, size):
-            A[i, j] = (A[i, j] - dot(known, A[i])) * scale
+    return factor_above(A, size, A[0, :0])
+
+
+@routine
+def factor_above(A: Floats, size: int, floors: Floats) -> float:
+    """`cholesky`, passing over each column whose pivot is not above its floor."""
+    least, width = np.inf, A.shape[1]
+    for i in range(size):
+        for j in range(i):
+            A[j, i] = A[i, j]
+    for top in range(0, size, WIDTH):
+        for j in range(top if top else size, size, WIDTH):
+            add_tile(A, top * width + j, -1.0, product_tile(A, top, 1, width, A, j, top))
+        bottom = min(top + WIDTH, size)
+        for i in range(top, bottom):
+            pivot, scale = A[i, i], 0.0
+            if pivot > (floors[i] if len(floors) else 0.0):
+                scale = 1 / np.sqrt(pivot)
+            least = min(least, pivot if scale else 0.0)
+            for j in range(top, size, WIDTH):
+                row = spread(scale) * load(A, i * width + j)
+                store(A, i * width + j, row)
+                for below in range(i + 1, bottom):
+                    at = below * width + j
+                    store(A, at, load(A, at) - load_one(A, i * width + below) * row)
+            A[i, i] = scale
+    for i in range(size):
+        for j in range(i):
+            A[i, j] = A[j, i]
     return least
 
 
@@ -124,6 +158,12 @@ def eliminate(x: Floats, A: Floats, size: int) -> float:
     which for one small system is several times faster than Cholesky's method.
     """
     least, width = np.inf, A.shape[1]
+    if size > _SMALL:
+        for j in range(size + 1):
+            x[j], A[j, 0] = A[j, 0], j == 0
+        least = cholesky(A, size + 1)
+        solve(A, x, size + 1)
+        return least
     for j in range(size, 0, -1):
         if not A[j, j] > 0:
             return 0.0
@@ -145,26 +185,3 @@ def eliminate(x: Floats, A: Floats, size: int) -> float:
     for j in range(1, size + 1):
         x[j] *= A[j, 0]
     return least
-
-
-@routine
-def orthonormalise(columns: Floats, L: Floats, negligible: float) -> tuple[float, int]:
-    """Modified Gram-Schmidt, in place. L becomes the factor that `cholesky` would give.
-
-    A column that keeps no more than `negligible` of its length is zeroed. Returns the smallest
-    share that any other kept, and the rank.
-    """
-    least, rank = 1.0, 0
-    for j in range(len(L)):
-        column = columns[j]
-        before = np.sqrt(long_dot(column, column))
-        for k in range(j):
-            L[j, k] = long_dot(columns[k], column)
-            add_scaled(column, -L[j, k], columns[k])
-        after, L[j, j] = np.sqrt(long_dot(column, column)), 0.0
-        if not np.isfinite(after):
-            return 0.0, 0
-        if after > negligible * before:
-            least, rank, L[j, j] = min(least, after / before), rank + 1, 1 / after
-        set_scaled(column, L[j, j], column)
-    return least, rank

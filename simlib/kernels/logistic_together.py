@@ -14,7 +14,8 @@ import numpy as np
 
 from simlib.core.arrays import Flags, Floats, Ints
 from simlib.core.splits import Splits
-from simlib.kernels.compile import helper, kernel, leaf, routine
+from simlib.kernels.bfgs import first_loop, second_loop
+from simlib.kernels.compile import kernel, leaf, routine
 from simlib.kernels.exponential import exp
 from simlib.kernels.lanes import WIDTH, load, spread, store
 from simlib.kernels.linalg import (
@@ -27,9 +28,8 @@ from simlib.kernels.linalg import (
     solve,
     transpose,
 )
-from simlib.kernels.logistic_newton import weighted_gram
 from simlib.kernels.splits import changes
-from simlib.kernels.tiles import aligned_zeros, multiply, padded, reweighted_gram
+from simlib.kernels.tiles import aligned_zeros, gram, multiply, padded, reweighted_gram
 
 _TOLERANCE = 1e-7  # on the error left in a test row's logit
 _MOST_STEPS = 30
@@ -66,12 +66,18 @@ class _Group(NamedTuple):
 
 @kernel
 def held_out(
-    design: Floats, y: Ints, beta: Floats, alpha: float, usable: Flags, splits: Splits
-) -> tuple[Floats, Flags]:
-    """Logits for the test rows, and the splits that did not converge."""
+    out: Floats,
+    unsolved: Flags,
+    design: Floats,
+    y: Ints,
+    beta: Floats,
+    alpha: float,
+    usable: Flags,
+    splits: Splits,
+) -> None:
+    """Fill in class 1's logits for the splits that converge, and unflag them."""
     _, size, rows = design.shape
     width = padded(size)
-    out, unsolved = np.zeros(len(splits.test_rows)), np.ones(len(splits.repeat), np.bool_)
     each = aligned_zeros(4, rows)
     matrices = aligned_zeros(rows, width), aligned_zeros(size, rows), aligned_zeros(rows, width)
     full = _Full(*matrices, each[0], each[1], each[2], each[3])
@@ -89,13 +95,12 @@ def held_out(
     )
     shares = np.empty(_MOST_STEPS)
     for b in range(len(design)):
-        if usable[b] and _prepare(full, design[b], beta[b], alpha):
+        if usable[b] and _prepare(full, group.factor[0], design[b], beta[b], alpha):
             _iterate(out, unsolved, full, group, shares, y[b], splits, b)
-    return out, unsolved
 
 
-@helper
-def _prepare(full: _Full, design: Floats, beta: Floats, alpha: float) -> bool:
+@routine
+def _prepare(full: _Full, L: Floats, design: Floats, beta: Floats, alpha: float) -> bool:
     Z, Zt, rooted, eta, chance, curvature, length = full
     size, rows = design.shape
     set_scaled(eta, beta[0], design[0])
@@ -105,7 +110,10 @@ def _prepare(full: _Full, design: Floats, beta: Floats, alpha: float) -> bool:
         q = spread(1.0) / (spread(1.0) + exp(spread(0.0) - load(eta, i)))
         store(chance, i, q)
         store(curvature, i, q - q * q)
-    L = weighted_gram(design, curvature)
+    transpose(Z, design, rows, size)
+    for i in range(rows):
+        set_scaled(rooted[i], curvature[i], Z[i])
+    gram(L, Z, rooted)
     for j in range(1, size):
         L[j, j] += alpha
     if cholesky(L, size) == 0 or least_share(L, size) < 1e-6:
@@ -139,7 +147,8 @@ def _iterate(
         used = 0
         for slot in range(_GROUP):
             while group.split[slot] < 0 and waiting < splits.first[b + 1]:
-                _start(group, slot, shares, full, y, splits, waiting)
+                if unsolved[waiting]:
+                    _start(group, slot, shares, full, y, splits, waiting)
                 waiting += 1
             used = slot + 1 if group.split[slot] >= 0 else used
         if not used:
@@ -166,7 +175,7 @@ def _iterate(
             elif _error_left(group.taken[slot], k, full.length, tested) < _TOLERANCE:
                 group.split[slot], unsolved[s] = -1, False
                 for t in range(len(tested)):
-                    out[splits.test_start[s] + t] = full.eta[tested[t]] + dot(
+                    out[splits.test_start[s] + t, 1] = full.eta[tested[t]] + dot(
                         move, full.Z[tested[t]]
                     )
             elif k + 1 == _MOST_STEPS:
@@ -213,30 +222,19 @@ def _to_remainder(
 
 @routine
 def _take_step(group: _Group, slot: int, shares: Floats, full: _Full, splits: Splits) -> None:
-    """The two-loop form of BFGS (Nocedal and Wright 2006, algorithm 7.4)."""
     taken, changed, k = group.taken[slot], group.changed[slot], group.steps[slot]
     step = taken[k]
     set_scaled(step, -1.0, group.gradient[slot])
-    for i in range(k - 1, -1, -1):
-        shares[i] = dot(taken[i], step) * _inverse_bend(taken[i], changed[i])
-        add_scaled(step, -shares[i], changed[i])
+    first_loop(step, shares, taken, changed, k)
     rows, weights = changes(splits, group.split[slot])
     if len(rows) == 1:  # Sherman-Morrison
         z, change = full.rooted[rows[0]], weights[0] - 1
         add_scaled(step, -change * dot(z, step) / (1 + change * dot(z, z)), z)
     else:
         solve(group.factor[slot], step, len(full.Zt))
-    for i in range(k):
-        back = dot(changed[i], step) * _inverse_bend(taken[i], changed[i])
-        add_scaled(step, shares[i] - back, taken[i])
+    second_loop(step, shares, taken, changed, k)
     add_scaled(group.move[slot], 1.0, step)
     group.steps[slot] += 1
-
-
-@leaf
-def _inverse_bend(step: Floats, change: Floats) -> float:
-    bend = dot(step, change)
-    return 1 / bend if bend > 1e-200 else 0.0
 
 
 @leaf

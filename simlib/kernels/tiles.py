@@ -7,7 +7,7 @@ from simlib.kernels.compile import helper, leaf, routine
 from simlib.kernels.lanes import WIDTH, Lanes, load, load_one, multiply_add, spread, store
 
 Tile = tuple[Lanes, ...]
-_ROWS_AT_ONCE = 256  # so that the rows stay in cache from one tile to the next
+_ROWS_AT_ONCE = 128  # so that the rows stay in cache from one tile to the next
 
 
 @leaf
@@ -23,8 +23,14 @@ def aligned_zeros(rows: int, columns: int) -> Floats:
     return flat[skip : skip + rows * columns].reshape(rows, columns)
 
 
+@helper
+def square(size: int) -> Floats:
+    """Room for a matrix that is to be factored."""
+    return aligned_zeros(padded(size), padded(size))
+
+
 @leaf
-def empty_tile() -> Tile:
+def _empty_tile() -> Tile:
     zero = spread(0.0)
     return zero, zero, zero, zero, zero, zero, zero, zero
 
@@ -43,35 +49,89 @@ def _add_outer(tile: Tile, A: Floats, at: int, stride: int, b: Lanes) -> Tile:
     )
 
 
+@leaf
+def product_tile(
+    A: Floats, at: int, row_step: int, term_step: int, B: Floats, b_at: int, terms: int
+) -> Tile:
+    """Eight rows of A, or with the steps swapped of its transpose, times eight columns of B."""
+    tile, width = _empty_tile(), B.shape[1]
+    for k in range(terms):
+        tile = _add_outer(tile, A, at + k * term_step, row_step, load(B, b_at + k * width))
+    return tile
+
+
+@leaf
+def store_tile(out: Floats, at: int, tile: Tile) -> None:
+    for r in range(WIDTH):
+        store(out, at + r * out.shape[1], tile[r])
+
+
+@leaf
+def add_tile(out: Floats, at: int, factor: float, tile: Tile) -> None:
+    for r in range(WIDTH):
+        place = at + r * out.shape[1]
+        store(out, place, multiply_add(spread(factor), tile[r], load(out, place)))
+
+
 @routine
 def multiply(out: Floats, A: Floats, B: Floats, rows: int, inner: int) -> None:
     """The leading `rows` of A B, over the leading `inner` terms."""
     width, stride = B.shape[1], A.shape[1]
+    tiled = (rows + 4) & -WIDTH  # up to three rows are quicker one at a time
     for j in range(0, width, WIDTH):
-        for i in range(0, rows, WIDTH):
-            tile = empty_tile()
-            for k in range(inner):
-                tile = _add_outer(tile, A, i * stride + k, stride, load(B, k * width + j))
-            for r in range(WIDTH):
-                store(out, (i + r) * width + j, tile[r])
+        for i in range(0, tiled, WIDTH):
+            store_tile(out, i * width + j, product_tile(A, i * stride, stride, 1, B, j, inner))
+        for i in range(tiled, rows):
+            store(out, i * width + j, _row_product(A, i * stride, B, j, inner))
+
+
+@leaf
+def _row_product(A: Floats, at: int, B: Floats, column: int, terms: int) -> Lanes:
+    width, whole = B.shape[1], terms & -4
+    first = second = third = fourth = spread(0.0)
+    for k in range(0, whole, 4):
+        b = k * width + column
+        first = multiply_add(load_one(A, at + k), load(B, b), first)
+        second = multiply_add(load_one(A, at + k + 1), load(B, b + width), second)
+        third = multiply_add(load_one(A, at + k + 2), load(B, b + 2 * width), third)
+        fourth = multiply_add(load_one(A, at + k + 3), load(B, b + 3 * width), fourth)
+    for k in range(whole, terms):
+        first = multiply_add(load_one(A, at + k), load(B, k * width + column), first)
+    return (first + second) + (third + fourth)
+
+
+@leaf
+def clear(A: Floats) -> None:
+    for at in range(0, A.size, WIDTH):
+        store(A, at, spread(0.0))
+
+
+@routine
+def gram(A: Floats, Z: Floats, weighted: Floats) -> None:
+    """The lower triangle of Z' `weighted`, which is Z or else Z with its rows scaled."""
+    width = Z.shape[1]
+    clear(A)
+    for start in range(0, len(Z), _ROWS_AT_ONCE):
+        at, count = start * width, min(_ROWS_AT_ONCE, len(Z) - start)
+        for i in range(0, width, WIDTH):
+            for j in range(0, i + 1, WIDTH):
+                tile = product_tile(Z, at + i, 1, width, weighted, at + j, count)
+                add_tile(A, i * width + j, 1.0, tile)
 
 
 @routine
 def reweighted_gram(A: Floats, Z: Floats, rows: Ints, weights: Ints) -> None:
     """The lower triangle of I + sum of (weight - 1) z z': a whitened Gram matrix, downdated."""
     width = Z.shape[1]
-    for at in range(0, width * width, WIDTH):
-        store(A, at, spread(0.0))
+    clear(A)
     for start in range(0, len(rows), _ROWS_AT_ONCE):
         some, their = rows[start : start + _ROWS_AT_ONCE], weights[start : start + _ROWS_AT_ONCE]
         for i in range(0, width, WIDTH):
             for j in range(0, i + 1, WIDTH):
-                tile = empty_tile()
+                tile = _empty_tile()
                 for k in range(len(some)):
                     scaled = spread(their[k] - 1.0) * load(Z, some[k] * width + j)
                     tile = _add_outer(tile, Z, some[k] * width + i, 1, scaled)
-                for r in range(WIDTH):
-                    at = (i + r) * width + j
-                    store(A, at, load(A, at) + tile[r])
+                add_tile(A, i * width + j, 1.0, tile)
     for i in range(width):
         A[i, i] += 1

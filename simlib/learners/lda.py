@@ -1,5 +1,7 @@
 """Linear discriminant analysis."""
 
+from functools import partial
+
 import numpy as np
 
 from simlib.core.arrays import Flags, Floats
@@ -7,9 +9,11 @@ from simlib.core.datasets import Dataset, Datasets, Shape
 from simlib.core.predictions import Predictions
 from simlib.core.splits import Splits
 from simlib.kernels import lda
+from simlib.kernels.duals import discriminate
 from simlib.learners.algebra import centre_of, least_pivot, scaled_svd
 from simlib.learners.base import Fits, Learner
 from simlib.learners.softmax import Discriminants, SoftmaxFits, near_ties
+from simlib.learners.wide import ScaledSolver, solve_flagged
 
 
 class Lda(Learner):
@@ -48,25 +52,31 @@ class Lda(Learner):
 class _LdaFits(SoftmaxFits):
     def __init__(self, learner: Lda, data: Datasets) -> None:
         super().__init__(learner, data)
-        self._wide = data.features >= data.n
+        solve = partial(discriminate, classes=data.classes, columns=data.features)
+        self._solver, self._wide = (
+            ScaledSolver(data, True, solve),
+            data.features > data.n - data.classes,
+        )
         if not self._wide:
-            self._Z, self._means, self._counts, self._table, conditioning = lda.factorise(
-                data.X, data.y, data.classes
+            self._Z, self._means, self._counts, self._table, conditioning, self._rank = (
+                lda.factorise(data.X, data.y, data.classes)
             )
             self._least_pivot = least_pivot(conditioning)
 
-    def shortcut(self, splits: Splits) -> tuple[Predictions, Flags] | None:
+    def shortcut(self, splits: Splits) -> tuple[Predictions, Flags]:
+        n, p, classes = self.data.n, self.data.features, self.data.classes
         if self._wide:
-            return None
-        p = self.data.features
-        scores, refit = lda.held_out(
-            self._Z, self.data.y, p, self._means, self._counts, self._least_pivot, splits
-        )
+            scores, refit = np.zeros((len(splits.test_rows), classes)), np.ones(splits.total, bool)
+        else:
+            scores, refit = lda.held_out(
+                self._Z, self.data.y, p, self._means, self._counts, self._least_pivot, splits
+            )
+        if n <= 8 * p and refit.any():
+            solve_flagged(scores, refit, splits, n, p + classes, n + p, self._solver)
         predictions = Predictions.of_scores(scores)
         return predictions, refit | near_ties(predictions, splits)
 
     def quick_discriminants(self) -> tuple[Floats, Flags]:
         if self._wide:
-            shape = (len(self.data), self.data.classes, self.data.features + 1)
-            return np.empty(shape), np.ones(len(self.data), bool)
-        return self._table, self._least_pivot >= 1
+            return self._solver.discriminants()
+        return self._table, (self._least_pivot >= 1) | (self._rank < self.data.features)

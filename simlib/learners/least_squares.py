@@ -7,13 +7,22 @@ from typing import NamedTuple
 import numpy as np
 from pydantic import Field
 
-from simlib.core.arrays import Flags, Floats, Which
+from simlib.core.arrays import Flags, Floats, Ints, Which
 from simlib.core.datasets import Dataset, Datasets, Shape
 from simlib.core.predictions import LinearForm, Predictions
 from simlib.core.splits import Splits
-from simlib.kernels import interpolation, least_squares
-from simlib.learners.algebra import centre_of, column_lengths, least_pivot, minimum_norm, row_space
+from simlib.kernels import least_squares
+from simlib.kernels.duals import interpolate
+from simlib.learners.algebra import (
+    centre_of,
+    column_lengths,
+    least_pivot,
+    minimum_norm,
+    quick_row_space,
+    row_space,
+)
 from simlib.learners.base import Fits, Learner
+from simlib.learners.wide import Solved, inner_products, solve_flagged
 
 Basis = Callable[[Floats], Floats]
 
@@ -81,26 +90,24 @@ class Ridge(LeastSquares):
 
 
 class LeastSquaresFits(Fits):
+    learner: LeastSquares
+
     def __init__(self, learner: LeastSquares, data: Datasets) -> None:
         super().__init__(learner, data)
-        self._basis, self._intercept = learner.basis, learner.intercept
-        X = learner.basis(data.X)(data.X)
+        X = self._design = learner.basis(data.X)(data.X)
         self._alpha, self._columns = learner.penalty(), X.shape[2] + learner.intercept
-        # A polynomial's shortest fit is in a basis that depends on the training rows.
-        self._may_interpolate = self._alpha == 0 and X is data.X and data.n <= 4 * self._columns
         self._underdetermined, self._axes = self._alpha == 0 and self._columns > data.n, None
         if self._underdetermined:  # then no split is a downdate of the full fit
             return
         if X.shape[2] > data.n:
-            self._centre = centre_of(X) * learner.intercept
-            X, self._axes = row_space(X - self._centre)
+            X, self._axes = quick_row_space(X - self._centre)
         self._Z, self._leverage, self._coefficients, conditioning, self._rank = (
             least_squares.factorise(X, data.y, learner.intercept, self._alpha)
         )
         self._least_pivot = least_pivot(conditioning)
 
     def shortcut(self, splits: Splits) -> tuple[Predictions, Flags]:
-        y = self.data.y
+        y, n = self.data.y, self.data.n
         if self._underdetermined:
             out, refit = np.empty(len(splits.test_rows)), np.ones(splits.total, bool)
         else:
@@ -108,31 +115,45 @@ class LeastSquaresFits(Fits):
             out, refit = least_squares.held_out(
                 self._Z, self._leverage, y, size, self._least_pivot, splits
             )
-        if refit.any() and self._may_interpolate:
-            K = self._inner_products
-            interpolation.held_out(out, refit, K, y, self._columns, self._intercept, splits)
+        if self._alpha == 0 and n <= 8 * self._columns and refit.any():
+            width = 2 if self._design is self.data.X else n + self._columns
+            solve_flagged(out[:, None], refit, splits, n, self._columns, width, self._interpolate)
         return Predictions(out), refit
 
     @cached_property
+    def _centre(self) -> Floats:
+        return centre_of(self._design) * self.learner.intercept
+
+    @cached_property
     def _inner_products(self) -> Floats:
-        X = self.data.X - centre_of(self.data.X) * self._intercept
-        return X @ X.swapaxes(1, 2)
+        return inner_products(self._design - self._centre)
+
+    def split_products(self, datasets: Ints, weights: Ints) -> tuple[Floats, Ints]:
+        """Inner products of the design's rows, and which of those each split uses."""
+        return self._inner_products, datasets
+
+    def _interpolate(self, datasets: Ints, weights: Ints) -> Solved:
+        K, matrices = self.split_products(datasets, weights)
+        targets, intercept = self.data.y[datasets][..., None], self.learner.intercept
+        found = interpolate(K, matrices, weights, targets, self._columns, intercept)
+        return Solved(found, K, matrices)
 
     def _quick_form(self) -> tuple[Floats, Floats, Flags]:
         """Intercepts, slopes, and the datasets to refit instead."""
         if self._underdetermined:
-            count = len(self.data)
-            return (
-                np.empty(count),
-                np.empty((count, self._columns - self._intercept)),
-                np.ones(count, bool),
-            )
+            every = np.ones(self.data.y.shape, np.int64)
+            found = self._interpolate(np.arange(len(every)), every).duals
+            slopes = (found.weights @ (self._design - self._centre))[:, 0]
+            return found.levels[:, 0] - self._at_centre(slopes), slopes, ~found.solved
         intercept, slopes = self._coefficients[:, 0].copy(), self._coefficients[:, 1:].copy()
         if self._axes is not None:
             slopes = (self._axes @ slopes[..., None])[..., 0]
-            intercept -= (self._centre[:, 0] * slopes).sum(axis=1)
+            intercept -= self._at_centre(slopes)
         unique = (self._rank == self._columns) | (self._alpha > 0)
         return intercept, slopes, ~unique | (self._least_pivot >= 1)
+
+    def _at_centre(self, slopes: Floats) -> Floats:
+        return (self._centre[:, 0] * slopes).sum(axis=1)
 
     @cached_property
     def form(self) -> LinearForm:
@@ -145,7 +166,7 @@ class LeastSquaresFits(Fits):
         return LinearForm(intercept, slopes)
 
     def predict(self, which: Which, X: Floats) -> Predictions:
-        return Predictions(self.form(which, self._basis(self.data.X[which])(X)).ravel())
+        return Predictions(self.form(which, self.learner.basis(self.data.X[which])(X)).ravel())
 
     def linear(self) -> LinearForm | None:
         return self.form

@@ -1,6 +1,7 @@
 """Logistic regression, multinomial where there are more than two classes."""
 
 import warnings
+from functools import cache, cached_property
 
 import numpy as np
 from pydantic import Field
@@ -10,12 +11,14 @@ from simlib.core.datasets import Dataset, Datasets, Shape
 from simlib.core.predictions import Predictions
 from simlib.core.splits import Splits, train_on_all
 from simlib.errors import FitError
-from simlib.kernels import logistic_newton, logistic_together
+from simlib.kernels import logistic, logistic_together
+from simlib.kernels.duals import Duals, interpolate
 from simlib.kernels.lanes import WIDTH
 from simlib.kernels.logistic_newton import CONVERGED, FAILED, SEPARATED
-from simlib.learners.algebra import centre_of, row_space, scaled_svd
+from simlib.learners.algebra import centre_of, quick_row_space, scaled_svd
 from simlib.learners.base import Fits, FitWarning, Learner
 from simlib.learners.softmax import Discriminants, SoftmaxFits, near_ties
+from simlib.learners.wide import ScaledSolver, solve_flagged
 
 SEPARATION = "the classes are separated in a training set, so no finite fit exists"
 
@@ -55,6 +58,11 @@ class Logistic(Learner):
     def share(self, data: Datasets, probabilities: bool = True) -> Fits:
         return _LogisticFits(self, data)
 
+    def width(self, shape: Shape) -> int:
+        size = min(shape.features, shape.n) + 1
+        hessian = _kept_unknowns(shape.n, size, shape.classes, self.alpha) ** 2
+        return shape.features + (0 if shape.features >= shape.n else hessian // shape.n)
+
     def seconds(self, shape: Shape, fits: int) -> float:
         n, size = shape.n, (min(shape.features, shape.n) + 1) * (shape.classes - 1)
         together = shape.classes == 2 and (self.alpha > 0 or n > 8 * size)
@@ -67,14 +75,20 @@ class _FullFits:
 
     def __init__(self, X: Floats, y: Ints, classes: int, alpha: float) -> None:
         datasets, n, p = X.shape
-        self.centre, self.alpha = centre_of(X), alpha
+        self.centre, self.alpha, self._y = centre_of(X), alpha, y
         self._axes: Floats | None
-        X, self._axes = row_space(X - self.centre) if p > n else (X - self.centre, None)
-        self.design = np.zeros((datasets, X.shape[2] + 1, -(-n // WIDTH) * WIDTH))
+        X, self._axes = quick_row_space(X - self.centre) if p > n else (X - self.centre, None)
+        size = X.shape[2] + 1
+        self.design = np.zeros((datasets, size, n + -n % WIDTH))
         self.design[:, 0, :n], self.design[:, 1:, :n] = 1, X.swapaxes(1, 2)
-        start = np.zeros((datasets, classes - 1, X.shape[2] + 1))
-        _, self.status, self.beta = logistic_newton.fit(
-            self.design, y, alpha, start, train_on_all(datasets, 1), np.ones(datasets, bool)
+        kept = _kept_unknowns(n, size, classes, alpha)
+        self._factors = np.zeros((datasets, *[kept + -kept % WIDTH] * 2))
+        self.beta, self.status = np.zeros((datasets, classes - 1, size)), np.zeros(0, np.int64)
+        _, self.status, self.beta = self.fit(train_on_all(datasets, 1), np.ones(datasets, bool))
+
+    def fit(self, splits: Splits, wanted: Flags) -> tuple[Floats, Ints, Floats]:
+        return logistic.fit(
+            self.design, self._y, self.alpha, self.beta, self._factors, splits, wanted, self.status
         )
 
     def slopes(self) -> Floats:
@@ -82,31 +96,73 @@ class _FullFits:
         return slopes if self._axes is None else slopes @ self._axes.swapaxes(1, 2)
 
 
+def _kept_unknowns(n: int, size: int, classes: int, alpha: float) -> int:
+    """The order of the Hessian, if keeping it pays: a large one costs more than it saves."""
+    unknowns = size * (classes - 1)
+    return unknowns if alpha == 0 or unknowns <= min(max(n / 2, 40), 600) else 0
+
+
+@cache
+def _separated_logits(classes: int) -> Floats:
+    """Where each row's logits can be set at will, those that a row of each class gets."""
+    X, y = np.eye(classes)[None, :, 1:], np.arange(classes)[None]
+    full = _FullFits(X, y, classes, 0.0)
+    return np.pad(full.beta[0] @ full.design[0, :, :classes], [(1, 0), (0, 0)]).T
+
+
 class _LogisticFits(SoftmaxFits):
+    learner: Logistic
+
     def __init__(self, learner: Logistic, data: Datasets) -> None:
         super().__init__(learner, data)
-        self._all = _FullFits(data.X, data.y, data.classes, learner.alpha)
+        self._wide = learner.alpha == 0 and data.features >= data.n
+        self._solver = ScaledSolver(data, False, self._interpolate)
+
+    @cached_property
+    def _all(self) -> _FullFits:
+        return _FullFits(self.data.X, self.data.y, self.data.classes, self.learner.alpha)
 
     def shortcut(self, splits: Splits) -> tuple[Predictions, Flags]:
-        full, y, dataset = self._all, self.data.y, owners(splits.first)
-        binary, unsolved = self.data.classes == 2, np.ones(splits.total, bool)
-        if binary:
-            beta = np.ascontiguousarray(full.beta[:, 0])
-            quick, unsolved = logistic_together.held_out(
-                full.design, y, beta, full.alpha, full.status == CONVERGED, splits
-            )
-        usable = (full.status != FAILED)[dataset]
-        logits, status, _ = logistic_newton.fit(
-            full.design, y, full.alpha, full.beta, splits, unsolved & usable
+        n, p = self.data.n, self.data.features
+        logits, unsolved = (
+            np.zeros((len(splits.test_rows), self.data.classes)),
+            np.ones(splits.total, bool),
         )
-        self._note_separation(dataset[status == SEPARATED])
-        if binary:
-            by_newton = np.repeat(unsolved, np.diff(splits.test_start))
-            logits[:, 1] = np.where(by_newton, logits[:, 1], quick)
+        if self.learner.alpha == 0 and n <= 8 * p:
+            solved = solve_flagged(logits, unsolved, splits, n, p + 1, n + p, self._solver)
+            self._note_separation(owners(splits.first)[solved])
+        if not self._wide:
+            self._iterate(logits, unsolved, splits)
         predictions = Predictions.of_scores(logits)
-        return predictions, ~usable | (status == FAILED) | near_ties(predictions, splits)
+        return predictions, unsolved | near_ties(predictions, splits)
+
+    def _iterate(self, logits: Floats, unsolved: Flags, splits: Splits) -> None:
+        """Fill in and unflag the splits that converge from the full fit."""
+        full, dataset = self._all, owners(splits.first)
+        if self.data.classes == 2:
+            beta, usable = np.ascontiguousarray(full.beta[:, 0]), full.status == CONVERGED
+            logistic_together.held_out(
+                logits, unsolved, full.design, self.data.y, beta, full.alpha, usable, splits
+            )
+        if (wanted := unsolved & (full.status != FAILED)[dataset]).any():
+            found, status, _ = full.fit(splits, wanted)
+            np.copyto(logits, found, where=np.repeat(wanted, np.diff(splits.test_start))[:, None])
+            self._note_separation(dataset[status == SEPARATED])
+            unsolved &= ~wanted | (status == FAILED)
+
+    def _interpolate(self, K: Floats, weights: Ints, y: Ints) -> Duals:
+        classes, p = self.data.classes, self.data.features
+        found = interpolate(
+            K, np.arange(len(K)), weights, _separated_logits(classes)[y], p + 1, True
+        )
+        found.solved[:] &= (weights[:, None] @ np.eye(classes)[y])[:, 0].all(axis=1)
+        return found
 
     def quick_discriminants(self) -> tuple[Floats, Flags]:
+        if self._wide:
+            table, refit = self._solver.discriminants()
+            self._note_separation(np.flatnonzero(~refit))
+            return table, refit
         full, slopes = self._all, self._all.slopes()
         self._note_separation(np.flatnonzero(full.status == SEPARATED))
         table = np.zeros((len(self.data), self.data.classes, slopes.shape[2] + 1))
@@ -115,4 +171,4 @@ class _LogisticFits(SoftmaxFits):
         return table, full.status == FAILED
 
     def _note_separation(self, datasets: Ints) -> None:
-        self.warnings.update(dict.fromkeys(np.unique(datasets).tolist(), SEPARATION))
+        self.warnings.update(dict.fromkeys(datasets.tolist(), SEPARATION))

@@ -2,17 +2,20 @@
 
 import math
 from collections import Counter
-from functools import partial
-from itertools import combinations_with_replacement
+from functools import cache, partial
+from itertools import chain, combinations_with_replacement
 
 import numpy as np
 from pydantic import Field
 
-from simlib.core.arrays import Floats
+from simlib.core.arrays import Floats, Ints
 from simlib.core.datasets import Datasets, Shape
 from simlib.core.predictions import LinearForm
+from simlib.kernels.products import products
+from simlib.learners.algebra import centre_of
 from simlib.learners.base import Fits
 from simlib.learners.least_squares import Basis, LeastSquares, LeastSquaresFits
+from simlib.learners.wide import inner_products
 
 MOST_TERMS = 20_000
 
@@ -46,22 +49,46 @@ class Polynomial(LeastSquares):
         Each term keeps one plain factor, so that without an intercept the fit passes through 0.
         """
         unit = (X - middle) / half
-        plain = unit if self.intercept else X / half
         chebyshev = [np.ones_like(unit), unit]
         while len(chebyshev) < self.degree:
             chebyshev.append(2 * unit * chebyshev[-1] - chebyshev[-2])
-        terms = []
-        for degree in range(1, self.degree + 1):
-            for first, *rest in combinations_with_replacement(range(X.shape[-1]), degree):
-                factors = [chebyshev[power][..., j] for j, power in Counter(rest).items()]
-                terms.append(math.prod(factors, start=plain[..., first]))
-        return np.stack(terms, axis=-1)
+        table = np.concatenate(
+            [*chebyshev[: self.degree], unit if self.intercept else X / half], -1
+        )
+        terms = products(table.reshape(-1, table.shape[-1]), _factors(X.shape[-1], self.degree))
+        return terms.reshape(*X.shape[:-1], -1)
 
     def share(self, data: Datasets, probabilities: bool = True) -> Fits:
         return _PolynomialFits(self, data)
 
 
+@cache
+def _factors(features: int, degree: int) -> Ints:
+    """Each term's columns in a table of T0, T1, ... and last the plain factors."""
+    factors = np.zeros(
+        (min(degree, features + 1), math.comb(features + degree, degree) - 1), np.int64
+    )
+    terms = (
+        combinations_with_replacement(range(features), total) for total in range(1, degree + 1)
+    )
+    for term, (first, *rest) in enumerate(chain.from_iterable(terms)):
+        own = [power * features + j for j, power in Counter(rest).items()]
+        factors[: 1 + len(own), term] = [degree * features + first, *own]
+    return factors
+
+
 class _PolynomialFits(LeastSquaresFits):
+    learner: Polynomial
+
+    def split_products(self, datasets: Ints, weights: Ints) -> tuple[Floats, Ints]:
+        """The shortest fit is in a basis that depends on the training rows' range."""
+        X, trains = self.data.X[datasets], weights[..., None] > 0
+        one_training_row = X[np.arange(len(X)), weights.argmax(axis=1), None]
+        design = self.learner.basis(np.where(trains, X, one_training_row))(X)
+        if self.learner.intercept:
+            design -= centre_of(design)
+        return inner_products(design), np.arange(len(X))
+
     def linear(self) -> LinearForm | None:
         return None
 

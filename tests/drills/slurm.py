@@ -5,7 +5,7 @@ import tempfile
 import time
 from pathlib import Path
 
-from support import KILLER, STUDY, assert_same_results, raw_files, run
+from support import DEADLY, KILLER, STUDY, assert_same_results, raw_files, run
 
 
 def main(folder):
@@ -17,11 +17,11 @@ def main(folder):
     subprocess.run(["squeue", "--states=all", "--format=%.4i %.10T %.7m %.7l %.6M %k"], check=True)
 
     (folder / "killer.py").write_text(KILLER)
-    scenario.write_text(STUDY.replace("[ols,", "[killer, ols,") + "plugins: killer.py\n")
-    before, start = raw_files(folder / "cluster"), time.monotonic()
-    log = run(scenario, folder / "cluster", "--profile", "slurm", succeeds=False)
+    (scenario := folder / "deadly.yaml").write_text(DEADLY)
+    start = time.monotonic()
+    log = run(scenario, folder / "deadly", "--profile", "slurm", succeeds=False)
     assert "SLURM status is: 'FAILED'" in log, log
-    assert raw_files(folder / "cluster") == before
+    assert len(raw_files(folder / "deadly")) == 1  # the other learner's
     print(f"A killed job was reported, and the run ended after {time.monotonic() - start:.0f} s.")
 
 

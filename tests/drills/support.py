@@ -14,6 +14,14 @@ data: {kind: linear, features: 10}
 learners: [ols, knn, tree]
 schemes: [holdout, kfold, loo]
 """
+DEADLY = """
+plugins: killer.py
+replicates: 20
+n: 20
+data: linear
+learners: [killer, ols]
+schemes: loo
+"""
 KILLER = """
 import os, signal, simlib
 
