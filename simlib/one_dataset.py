@@ -1,35 +1,38 @@
 """`simlib.estimate`: the schemes' estimates on one dataset of the user's."""
 
+import copy
+import math
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
-from functools import cache
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
-from simlib.core.arrays import Ints
+from simlib.core.arrays import Ints, lengths
 from simlib.core.datasets import Dataset, Datasets
 from simlib.core.kind import Task
 from simlib.core.streams import Streams
 from simlib.errors import FitError, InputError
+from simlib.estimate_table import Row, as_frame
 from simlib.evaluate import hold_out, scheme_splits
 from simlib.learners.base import Fits, Learner
 from simlib.metrics.base import Metric
 from simlib.populations.base import learner_seeds
+from simlib.reproducible import reproducible
 from simlib.scenario.applicability import DEFAULT_METRICS, mismatch, pairing_refusal
-from simlib.scenario.catalog import Catalog
+from simlib.scenario.catalog import built_in_catalog
 from simlib.scenario.entries import expand
 from simlib.schemes.base import Scheme
 from simlib.schemes.scoring import Estimate
-from simlib.simulate import NO_DEFINED_FOLD, reproducible
+from simlib.simulate import NO_DEFINED_FOLD
 from simlib.sources import digest
 from simlib.tabular.encoding import Encoding
 from simlib.units import Entry
 from simlib.wrappers.on_table import is_pipeline, on_table
 
-_catalog = cache(Catalog)
+_EXPANDED: dict[tuple[str, str], list[Entry[Any]]] = {}
 
 
 def estimate(
@@ -53,21 +56,20 @@ def estimate(
     """
     if not 0 < level < 1:
         raise InputError(f"level: {level} is not between 0 and 1")
-    catalog = _catalog()
-    learners = expand("learners", learner, catalog)
-    metrics = expand("metrics", metric, catalog) if metric is not None else []
+    learners = _entries("learners", learner)
+    metrics = _entries("metrics", metric) if metric is not None else []
     task = _task(y, [each.kind for each in learners], [each.kind for each in metrics])
-    metrics = metrics or expand("metrics", DEFAULT_METRICS[task], catalog)
-    streams = Streams(digest(seed), range(1))
+    metrics = metrics or _entries("metrics", DEFAULT_METRICS[task])
+    streams, learner_seed = _randomness(digest(seed))
     gaps = all(each.kind.takes_gaps() for each in learners)
     encoding, compact = None, np.zeros(0)
     if isinstance(X, pd.DataFrame):
         encoding, compact = Encoding.of(X.infer_objects())
         X = encoding.one_hot(compact)
-    dataset = _dataset(X, y, task, int(learner_seeds(streams)[0]), gaps)
-    n = len(dataset.y)
-    data = Datasets.of(replace(dataset, groups=_codes(groups, "groups", n), time=_times(time, n)))
-    chosen = expand("schemes", schemes, catalog)
+    features, labels, classes = _numbers_and_labels(X, y, task, gaps)
+    structure = _codes(groups, "groups", len(labels)), _times(time, len(labels))
+    data = Datasets.of(Dataset(features, labels, classes, learner_seed, *structure))
+    chosen = _entries("schemes", schemes)
     for entry in [*learners, *chosen]:
         if reason := entry.kind.refusal(data.shape):
             raise InputError(f"{entry.label}: {reason}")
@@ -75,7 +77,7 @@ def estimate(
         reasons = [mismatch(task, each.kind, entry.kind) for entry in metrics]
         for reason in filter(None, reasons + [pairing_refusal(s.kind, each.kind) for s in chosen]):
             raise InputError(f"{each.label}: {reason}")
-    rows: list[dict[str, Any]] = []
+    rows: list[Row] = []
     wanted = any(entry.kind.needs_probabilities for entry in metrics)
     with reproducible():
         for each in learners:
@@ -90,7 +92,30 @@ def estimate(
                     rows += _rows(fits, each.label, scheme, metrics, streams, level)
             except FitError as error:
                 raise InputError(f"{each.label}: {error}") from error
-    return pd.DataFrame({name: [row[name] for row in rows] for name in rows[0]})
+    return as_frame(rows)
+
+
+def _entries(family: str, written: Any) -> list[Entry[Any]]:
+    """Checking takes longer than a small estimate, so what plain values expand to is kept."""
+    if not _is_plain(written):
+        return expand(family, written, built_in_catalog())
+    if (key := (family, repr(written))) not in _EXPANDED:
+        if len(_EXPANDED) > 1000:
+            _EXPANDED.clear()
+        _EXPANDED[key] = expand(family, copy.deepcopy(written), built_in_catalog())
+    return _EXPANDED[key]
+
+
+def _is_plain(written: Any) -> bool:
+    if type(written) in (dict, list, tuple):
+        return all(map(_is_plain, written.values() if type(written) is dict else written))
+    return type(written) in (str, int, float, bool, type(None))
+
+
+@lru_cache(16)
+def _randomness(key: str) -> tuple[Streams, int]:
+    streams = Streams(key, range(1))
+    return streams, int(learner_seeds(streams)[0])
 
 
 def _rows(
@@ -100,27 +125,28 @@ def _rows(
     metrics: Sequence[Entry[Metric]],
     streams: Streams,
     level: float,
-) -> Iterator[dict[str, Any]]:
+) -> Iterator[Row]:
     held = hold_out(fits, scheme_splits(scheme.kind, fits.data, streams), level)
+    sizes = lengths(held.splits.test_start)
     for metric in metrics:
         failure = scheme.kind.metric_refusal(fits.data.shape, metric.kind)
         found = Estimate(np.array([np.nan])) if failure else scheme.kind.estimate(held, metric.kind)
-        value, undefined = found.value[0], int(np.sum(found.undefined_folds))
-        yield {
-            "scheme": scheme.label,
-            "estimate": value,
-            "lower": np.ravel(found.lower)[0],
-            "upper": np.ravel(found.upper)[0],
-            "p_value": np.ravel(found.p_value)[0] if fits.rival else np.nan,
-            "metric": metric.label,
-            "learner": learner,
-            "fits": held.splits.total + scheme.kind.simulated_fits(),
-            "smallest_fold": np.diff(held.splits.test_start).min(),
-            "largest_fold": np.diff(held.splits.test_start).max(),
-            "undefined_folds": undefined,
-            "failure": NO_DEFINED_FOLD if undefined and np.isnan(value) else failure,
-            "warning": fits.warnings.get(0),
-        }
+        value, undefined, lower, upper, p_value = (np.asarray(each).item() for each in found)
+        yield Row(
+            scheme=scheme.label,
+            estimate=value,
+            lower=lower,
+            upper=upper,
+            p_value=p_value if fits.rival else np.nan,
+            metric=metric.label,
+            learner=learner,
+            fits=held.splits.total + scheme.kind.simulated_fits(),
+            smallest_fold=sizes[sizes.argmin()],
+            largest_fold=sizes[sizes.argmax()],
+            undefined_folds=undefined,
+            failure=NO_DEFINED_FOLD if undefined and math.isnan(value) else failure,
+            warning=fits.warnings.get(0),
+        )
     fits.warnings.clear()
 
 
@@ -158,7 +184,9 @@ def _task(y: ArrayLike, learners: Sequence[Learner], metrics: Sequence[Metric]) 
     )
 
 
-def _dataset(X: ArrayLike, y: ArrayLike, task: Task, seed: int, gaps: bool) -> Dataset:
+def _numbers_and_labels(
+    X: ArrayLike, y: ArrayLike, task: Task, gaps: bool
+) -> tuple[np.ndarray, np.ndarray, int]:
     features, labels = _numbers(X, "X", gaps), np.asarray(y)
     features = features[:, None] if features.ndim == 1 else features
     labels = labels[:, 0] if labels.shape[1:] == (1,) else labels
@@ -169,7 +197,7 @@ def _dataset(X: ArrayLike, y: ArrayLike, task: Task, seed: int, gaps: bool) -> D
     if len(labels) < 2 or not features.size:
         raise InputError("X needs at least two rows and one column")
     if task == "regression":
-        return Dataset(features, _numbers(labels, "y"), 0, seed)
+        return features, _numbers(labels, "y"), 0
     codes, classes = pd.factorize(labels, sort=True)
     if codes.min() < 0:
         raise InputError(f"y is missing in row {codes.argmin()}")
@@ -177,17 +205,18 @@ def _dataset(X: ArrayLike, y: ArrayLike, task: Task, seed: int, gaps: bool) -> D
         raise InputError(f"y has the single class '{classes[0]}'")
     if labels.dtype.kind == "f" and len(classes) > 2 and (labels % 1).any():
         raise InputError("y holds fractions, but the learner or the metric is for classes")
-    return Dataset(features, codes.astype(np.int64), len(classes), seed)
+    return features, codes.astype(np.int64), len(classes)
 
 
 def _numbers(values: ArrayLike, name: str, gaps: bool = False) -> np.ndarray:
     try:
-        array = np.array(values, dtype=float, order="C", ndmin=1)
+        array = np.array(values, dtype=float, order="C", ndmin=1, copy=None)
     except (TypeError, ValueError) as error:
         raise InputError(f"{name} must hold numbers: {error}") from error
-    if (bad := np.isinf(array) if gaps else ~np.isfinite(array)).any():
+    if np.isinf(array).any() if gaps else not np.isfinite(array).all():
+        bad = np.isinf(array) if gaps else ~np.isfinite(array)
         hint = ". A `standardised` learner fills gaps inside each split." * (
             name == "X" and not gaps
         )
         raise InputError(f"{name} is missing or infinite in row {np.argwhere(bad)[0, 0]}{hint}")
-    return array
+    return array if array.flags.writeable else array.copy()  # or each kernel would compile again

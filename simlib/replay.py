@@ -16,8 +16,9 @@ from simlib.errors import InputError, describe, suggest
 from simlib.evaluate import scheme_splits
 from simlib.learners.base import Fits
 from simlib.pipeline.launch import workflow_root
+from simlib.reproducible import reproducible
 from simlib.scenario.model import load_scenario
-from simlib.simulate import Simulation, reproducible
+from simlib.simulate import Simulation
 from simlib.units import Unit
 
 

@@ -1,13 +1,9 @@
 """Replicates of one unit: draw, split, fit, score, and find the truth."""
 
-import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from functools import lru_cache
 
 import numpy as np
-import scipy.linalg  # noqa: F401  (so that the kernels' BLAS is loaded before it is limited)
-from threadpoolctl import ThreadpoolController
 
 from simlib.core.arrays import Floats, run_means
 from simlib.core.datasets import Datasets
@@ -24,22 +20,6 @@ _BATCH_VALUES, _BATCH_SECONDS, _BATCH_REPLICATES = 2**19, 0.5, 500
 FIRST_DATASET_SPLITS = 100
 NO_DEFINED_FOLD = "the metric is undefined in every fold: each has one class, or one value of y"
 _ALL = slice(None)
-
-
-@lru_cache(maxsize=1)
-def _thread_pools(modules: int) -> ThreadpoolController:
-    """Finding them takes longer than a small job, and only an import can add one."""
-    return ThreadpoolController()
-
-
-@contextmanager
-def reproducible() -> Iterator[None]:
-    """One BLAS thread, since more change the last digits. NaNs are counted, not warned of."""
-    # Once a block this large is freed, glibc keeps our arrays' memory for reuse instead of
-    # returning it and faulting it in again for every batch.
-    np.empty(30 * 2**20, np.uint8)
-    with _thread_pools(len(sys.modules)).limit(limits=1), np.errstate(all="ignore"):
-        yield
 
 
 class _Retry(Exception):

@@ -7,12 +7,13 @@ from functools import cache
 from pathlib import Path
 
 PACKAGE = Path(__file__).parent
+_ENCODER = json.JSONEncoder(sort_keys=True, default=repr)
 _IMPORT = re.compile(rb"^\s*from (simlib[\w.]*) import (\w[\w, ]*)?", re.MULTILINE)
 
 
 def digest(*parts: object) -> str:
     """A short, stable name for JSON-like values."""
-    text = json.dumps(parts, sort_keys=True, default=repr)
+    text = _ENCODER.encode(parts)
     return hashlib.sha256(text.encode()).hexdigest()[:20]
 
 

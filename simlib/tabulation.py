@@ -9,9 +9,9 @@ import pyarrow as pa
 
 from simlib import choices, tables
 from simlib.outcomes import Outcomes
+from simlib.reproducible import reproducible
 from simlib.scenario.model import Scenario
 from simlib.scenario.record import record
-from simlib.simulate import reproducible
 from simlib.split_sketches import sketches
 
 

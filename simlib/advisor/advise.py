@@ -25,12 +25,12 @@ from simlib.learners.baseline import Baseline
 from simlib.metrics.base import Metric
 from simlib.metrics.regression import Mse
 from simlib.populations.base import learner_seeds
+from simlib.reproducible import reproducible
 from simlib.scenario.applicability import DEFAULT_METRICS, mismatch
-from simlib.scenario.catalog import Catalog
+from simlib.scenario.catalog import built_in_catalog
 from simlib.scenario.entries import expand
 from simlib.schemes.base import PlainScheme
 from simlib.schemes.scoring import HeldOut
-from simlib.simulate import reproducible
 from simlib.sources import digest
 from simlib.tabular.table import Roles, Table, load_table
 from simlib.wrappers.on_table import on_table
@@ -67,7 +67,7 @@ def advise(
         raise InputError(
             "give a group or a time, not both: no scheme here respects the two at once"
         )
-    catalog = Catalog()
+    catalog = built_in_catalog()
     learners = (
         [] if learner is None else [each.kind for each in expand("learners", learner, catalog)]
     )

@@ -16,7 +16,7 @@ from scipy.special import ndtr, ndtri
 from simlib.core.arrays import Floats, Ints
 from simlib.core.datasets import Dataset, Datasets
 from simlib.core.kind import Task
-from simlib.core.laws import ClassLaw, Observed
+from simlib.core.laws import ClassLaw, Observed, pick_class
 from simlib.core.predictions import Predictions
 from simlib.core.streams import Streams
 from simlib.evaluate import hold_out
@@ -152,8 +152,7 @@ class Surrogate(Population):
 
     def _labels(self, predicted: Predictions, uniform: Floats) -> NDArray[Any]:
         if predicted.probability is not None:
-            steps = predicted.probability[:, :-1].cumsum(axis=1)
-            return (uniform.reshape(-1, 1) > steps).sum(axis=1).reshape(uniform.shape)
+            return pick_class(predicted.probability, uniform.ravel()).reshape(uniform.shape)
         picks = np.minimum(
             (uniform * len(self.residuals)).astype(np.int64), len(self.residuals) - 1
         )

@@ -82,13 +82,13 @@ class Datasets:
     def gather(self, datasets: Ints, rows: Ints, columns: Ints | None = None) -> Self:
         """New datasets, each made of some rows, and perhaps some columns, of one of these."""
         at = datasets[:, None], rows
-        X = (
-            self.X[at]
-            if columns is None
-            else self.X[at[0][..., None], rows[..., None], columns[:, None]]
-        )
+        flat = at[0] * self.n + rows
+        if columns is None:
+            X = self.X.reshape(-1, self.features).take(flat, axis=0)
+        else:
+            X = self.X.take(flat[..., None] * self.features + columns[:, None])
         groups, time = _at(self.groups, at), _at(self.time, at)
-        return type(self)(X, self.y[at], self.classes, self.seeds[datasets], groups, time)
+        return type(self)(X, self.y.take(flat), self.classes, self.seeds[datasets], groups, time)
 
     def with_features(self, X: Floats) -> Self:
         return replace(self, X=np.ascontiguousarray(X), hidden={})
@@ -108,4 +108,4 @@ class Datasets:
 
     def targets(self) -> Floats:
         """Datasets x rows x columns whose average is a prediction: y, or class indicators."""
-        return np.eye(self.classes)[self.y] if self.classes else self.y[..., None]
+        return np.eye(self.classes).take(self.y, axis=0) if self.classes else self.y[..., None]

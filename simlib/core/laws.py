@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.special import betaln, erf, stdtr
 
-from simlib.core.arrays import Floats
+from simlib.core.arrays import Floats, Ints
 
 
 class Source(Protocol):
@@ -29,12 +29,21 @@ class Observed:
         return self.y
 
 
+def pick_class(probability: Floats, uniform: Floats) -> Ints:
+    """Classes are on the last axis."""
+    picked, step = np.zeros(uniform.shape, np.int16 if probability.shape[-1] < 2**15 else int), 0.0
+    for chance in np.moveaxis(probability, -1, 0)[:-1]:
+        step = step + chance
+        picked += uniform > step
+    return picked.astype(np.int64)
+
+
 @dataclass(frozen=True)
 class ClassLaw:
     probability: Floats  # datasets x points x classes
 
     def draw(self, source: Source) -> NDArray[Any]:
-        return (source.uniform(1) > self.probability[..., :-1].cumsum(axis=-1)).sum(axis=-1)
+        return pick_class(self.probability, source.uniform(1)[..., 0])
 
 
 @dataclass(frozen=True)

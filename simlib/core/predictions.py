@@ -6,9 +6,8 @@ from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.special import softmax
 
-from simlib.core.arrays import Floats, Which
+from simlib.core.arrays import Floats, Which, softmax
 
 TIE = 1e-9  # probabilities this close to the largest are tied, and the lowest class wins
 LEAST_PROBABILITY = 1e-15  # where log loss is clipped, in estimate and truth alike
@@ -24,22 +23,23 @@ class Predictions:
         if probability.shape[1] == 2:
             second_wins = probability[:, 1] > probability[:, 0] + TIE
             return cls(second_wins.astype(np.int64), probability)
-        tied = probability >= probability.max(axis=1, keepdims=True) - TIE
-        return cls(tied.argmax(axis=1), probability)
+        by_class = np.ascontiguousarray(probability.T)
+        countdown = np.arange(len(by_class), 0, -1, dtype=np.min_scalar_type(len(by_class)))
+        first = ((by_class >= by_class.max(axis=0) - TIE) * countdown[:, None]).max(axis=0)
+        return cls(len(by_class) - np.maximum(first, 1, dtype=np.int64), by_class.T)
 
     @classmethod
     def of_logits(cls, logit: Floats) -> Self:
         odds = np.exp(np.clip(logit, -700, 700))
         first = 1 / (1 + odds)
-        return cls.of_probabilities(np.stack([first, odds * first]).T)
+        return cls.of_probabilities(np.array([first, odds * first]).T)
 
     @classmethod
     def of_scores(cls, scores: Floats) -> Self:
         """From log probabilities, known up to a constant for each row."""
         if scores.shape[1] == 2:
             return cls.of_logits(scores[:, 1] - scores[:, 0])
-        # NumPy is slow to reduce along a short last axis, so the classes go first in memory.
-        return cls.of_probabilities(softmax(np.ascontiguousarray(scores.T), axis=0).T)
+        return cls.of_probabilities(softmax(scores.T.copy(), 0).T)
 
     @classmethod
     def of_columns(cls, columns: Floats) -> Self:

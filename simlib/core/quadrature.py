@@ -1,11 +1,13 @@
 """Composite Gauss-Legendre rules."""
 
 import numpy as np
-from numpy.polynomial.legendre import leggauss
+from numpy.polynomial.legendre import leggauss, legint, legval, legvander
 
 from simlib.core.arrays import Floats
 
 _NODES, _WEIGHTS = leggauss(8)
+# How much of each node's term lies before each other node, by the polynomial through them all.
+_PARTS = legval(_NODES, legint(np.linalg.inv(legvander(_NODES, 7)), lbnd=-1)) / _WEIGHTS[:, None]
 
 
 def panels(edges: Floats) -> tuple[Floats, Floats]:
@@ -14,6 +16,14 @@ def panels(edges: Floats) -> tuple[Floats, Floats]:
     nodes = edges[..., :-1, None] + half * (1 + _NODES)
     shape = (*edges.shape[:-1], -1)
     return nodes.reshape(shape), (half * _WEIGHTS).reshape(shape)
+
+
+def running_integral(weighted: Floats) -> Floats:
+    """From a function times the weights of `panels`: its integral up to each node."""
+    by_panel = weighted.reshape(*weighted.shape[:-1], -1, len(_NODES))
+    wholes = by_panel.sum(axis=-1)
+    within = (by_panel[..., None] * _PARTS).sum(axis=-2)
+    return (within + (wholes.cumsum(axis=-1) - wholes)[..., None]).reshape(weighted.shape)
 
 
 def normal_density(z: Floats) -> Floats:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from simlib.core.arrays import Flags, Ints, owners, starts_of
+from simlib.core.arrays import Flags, Ints, lengths, owners, starts_of
 from simlib.errors import FitError
 
 
@@ -64,7 +64,7 @@ class Splits(NamedTuple):
         opens = np.zeros(self.total + 1, bool)
         opens[1:-1] = self.repeat[1:] != self.repeat[:-1]
         opens[self.first] = True
-        return np.flatnonzero(opens)
+        return opens.nonzero()[0]
 
 
 def _elements(starts: Ints, runs: Ints) -> tuple[Ints, Ints]:
@@ -80,11 +80,11 @@ def leave_out(rows: Ints, sizes: Ints) -> Splits:
     `rows` is datasets x repeats x tested rows, and is cut into consecutive folds of `sizes`.
     """
     datasets, repeats, _ = rows.shape
-    start = starts_of(np.tile(sizes, datasets * repeats))
-    tested = np.require(rows, requirements=["C", "W"]).ravel()
+    start = starts_of(sizes[None].repeat(datasets * repeats, axis=0).ravel())
+    tested = rows.ravel()
     return Splits(
-        first=np.arange(datasets + 1) * repeats * len(sizes),
-        repeat=np.tile(np.repeat(np.arange(repeats), len(sizes)), datasets),
+        first=np.arange(0, len(start), repeats * len(sizes)),
+        repeat=(np.arange(datasets * repeats) % repeats).repeat(len(sizes)),
         test_start=start,
         test_rows=tested,
         change_start=start,
@@ -107,15 +107,17 @@ def from_folds(folds: Ints) -> Splits:
 def from_weights(weights: Ints, tested: Flags) -> Splits:
     """From datasets x splits x rows of training weights, and of whether each row is tested."""
     datasets, each, n = weights.shape
-    changed = weights != 1
+    changed, tests = np.flatnonzero(weights != 1), np.flatnonzero(tested)
+    ends = np.arange(datasets * each + 1) * n
+    test_start, change_start = tests.searchsorted(ends), changed.searchsorted(ends)
     return Splits(
         first=np.arange(datasets + 1) * each,
         repeat=np.zeros(datasets * each, np.int64),
-        test_start=starts_of(tested.sum(axis=2).ravel()),
-        test_rows=np.flatnonzero(tested) % n,
-        change_start=starts_of(changed.sum(axis=2).ravel()),
-        change_rows=np.flatnonzero(changed) % n,
-        change_weights=weights[changed],
+        test_start=test_start,
+        test_rows=tests - ends[:-1].repeat(lengths(test_start)),
+        change_start=change_start,
+        change_rows=changed - ends[:-1].repeat(lengths(change_start)),
+        change_weights=weights.take(changed),
     )
 
 

@@ -3,14 +3,31 @@
 import math
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Any, Self
 
 import numpy as np
-from numpy.random import PCG64, SFC64, Generator
+from numpy.random import PCG64, SFC64, Generator, SeedSequence
+from numpy.random.bit_generator import ISeedSequence
 from numpy.typing import NDArray
 
 from simlib.core.arrays import Floats, Ints
 from simlib.sources import digest
+
+
+class _SeedWords(ISeedSequence):
+    """What `SeedSequence(key)` gives. Mixing takes longer than a small draw, so it is kept."""
+
+    def __init__(self, key: str) -> None:
+        self._key = key
+
+    def generate_state(self, n_words: int, dtype: Any = np.uint32) -> NDArray[Any]:
+        return _mixed(self._key, n_words, dtype)
+
+
+@lru_cache(4096)
+def _mixed(key: str, words: int, dtype: Any) -> NDArray[Any]:
+    return SeedSequence(int(key, 16)).generate_state(words, dtype)
 
 
 @dataclass(frozen=True)
@@ -61,7 +78,7 @@ class Streams:
         return self._each(4, lambda bits, count: bits.random_raw((count, 4)))
 
     def _each(self, words: int, draw: Callable[[PCG64, int], NDArray[Any]]) -> NDArray[Any]:
-        bits = PCG64(int(self.key, 16))
+        bits = PCG64(_SeedWords(self.key))  # type: ignore[arg-type]
         if isinstance(self.replicates, range) and self.replicates.step == 1:
             return draw(bits.advance(self.replicates.start * words), len(self))
         distinct, inverse = np.unique(self.replicates, return_inverse=True)

@@ -10,10 +10,21 @@ import numpy as np
 
 from simlib.core.arrays import Flags, Floats, Ints
 from simlib.core.splits import Splits
-from simlib.kernels.compile import kernel, routine
-from simlib.kernels.linalg import add_scaled, cholesky, copy, dot, least_share, set_scaled, solve
+from simlib.kernels.compile import kernel, leaf, routine
+from simlib.kernels.linalg import (
+    add_scaled,
+    cholesky,
+    copy,
+    dot,
+    extend_factor,
+    least_share,
+    set_scaled,
+    shrink_factor,
+    solve,
+    subtract,
+)
 from simlib.kernels.splits import changes
-from simlib.kernels.tiles import square
+from simlib.kernels.tiles import add_rows, aligned_zeros, clear, padded, square
 
 UNIQUE, AMBIGUOUS, FAILED = 0, 1, 2
 _SLACK = 1e-9  # on the optimality conditions, relative to the penalty
@@ -30,14 +41,34 @@ class _Work(NamedTuple):
     active: Ints
     sign: Floats
     step: Floats
+    scratch: Floats  # 2 x rows or features
+    every: Ints  # row
     factor: Floats
+
+
+@kernel
+def centred(X: Floats, y: Floats, intercept: bool) -> tuple[Floats, Floats]:
+    """What `fit` takes, and each dataset's centre. A constant column becomes exactly zero."""
+    datasets, n, p = X.shape
+    data = aligned_zeros(datasets * n, padded(p + 1)).reshape(datasets, n, -1)
+    centres, gaps = np.zeros((datasets, p + 1)), np.empty(p + 1)
+    for b in range(datasets):
+        for i in range(n):
+            copy(data[b, i], X[b, i])
+            data[b, i, p] = y[b, i]
+            subtract(gaps, data[b, i, : p + 1], data[b, 0])
+            add_scaled(centres[b], intercept / n, gaps)
+        add_scaled(centres[b], 1.0 * intercept, data[b, 0, : p + 1])
+        for i in range(n):
+            subtract(data[b, i], data[b, i, : p + 1], centres[b])
+    return data, centres
 
 
 @kernel
 def fit(
     data: Floats, intercept: bool, alpha: float, start: Floats, splits: Splits
 ) -> tuple[Floats, Ints, Floats]:
-    """`data` is datasets x rows x (features, y), centred if there is an intercept.
+    """`data` is datasets x rows x (features, y, padding), centred if there is an intercept.
 
     Returns the test rows' predictions, each split's status, and each dataset's last slopes.
     """
@@ -45,9 +76,9 @@ def fit(
     out, status = np.zeros(len(splits.test_rows)), np.zeros(len(splits.repeat), np.int64)
     last, most = start.copy(), min(size, n + 2)
     work = _Work(
-        np.empty((size, size)),
+        aligned_zeros(size, size),
         np.zeros(size, np.bool_),
-        np.empty((size, size)),
+        aligned_zeros(size, size),
         np.zeros(size, np.bool_),
         np.zeros(size),
         np.zeros(size),
@@ -55,6 +86,8 @@ def fit(
         np.empty(size, np.int64),
         np.empty(size),
         np.empty(size),
+        np.empty((2, max(n, size))),
+        np.arange(n),
         square(most),
     )
     for b in range(len(data)):
@@ -76,8 +109,9 @@ def _one_dataset(
     work: _Work,
 ) -> None:
     p = len(beta)
+    clear(work.total)
     for j in range(p + 1):
-        work.made[j], work.total[j] = False, 0.0
+        work.made[j] = False
     for i in range(len(data)):
         add_scaled(work.total, 1.0, data[i])
     for s in range(splits.first[b], splits.first[b + 1]):
@@ -99,14 +133,16 @@ def _one_dataset(
 
 @routine
 def _make_column(j: int, data: Floats, rows: Ints, weights: Ints, size: float, work: _Work) -> None:
+    factors, column = work.scratch[0], work.split_gram[j]
     if not work.made[j]:
-        set_scaled(work.gram[j], data[0, j], data[0])
-        for i in range(1, len(data)):
-            add_scaled(work.gram[j], data[i, j], data[i])
-    column = work.split_gram[j]
+        for i in range(len(data)):
+            factors[i] = data[i, j]
+        clear(work.gram[j])
+        add_rows(work.gram[j], data, work.every, factors)
     copy(column, work.gram[j])
     for k in range(len(rows)):
-        add_scaled(column, (weights[k] - 1) * data[rows[k], j], data[rows[k]])
+        factors[k] = (weights[k] - 1) * data[rows[k], j]
+    add_rows(column, data, rows, factors)
     add_scaled(column, -size * work.mean[j], work.mean)
     work.made[j] = work.split_made[j] = True
 
@@ -126,43 +162,61 @@ def _solve(
                 count += 1
             else:  # constant here, or else downdating has lost its digits
                 beta[j], status = 0.0, AMBIGUOUS
-    settled, share = count == 0, 1.0
+    for a in range(count):
+        _fill_row(a, work)
+    if cholesky(work.factor, count) == 0:
+        return FAILED
+    settled = count == 0
     for _ in range(100 + 50 * len(work.factor)):
         copy(pull, gram[p])
         for a in range(count):
-            add_scaled(pull, -beta[active[a]], gram[active[a]])
+            work.scratch[0, a] = -beta[active[a]]
+        add_rows(pull, gram, active[:count], work.scratch[0])
         if settled:
-            joining, strongest = -1, 0.0
-            for j in range(p):
-                if beta[j] == 0 and abs(pull[j]) > strongest * (1 + _SLACK):
-                    joining, strongest = j, abs(pull[j])
+            joining, strongest = _strongest(pull, beta)
             if strongest <= penalty * (1 + _SLACK):
                 tied = strongest > penalty * (1 - 100 * _SLACK)
-                return AMBIGUOUS if tied or share < 1e-6 else status
+                return AMBIGUOUS if tied or least_share(work.factor, count) < 1e-6 else status
             if count == len(work.factor):
                 return FAILED
             if not work.split_made[joining]:
                 _make_column(joining, data, rows, weights, size, work)
             active[count], sign[count] = joining, np.sign(pull[joining])
+            _fill_row(count, work)
+            if not extend_factor(work.factor, count):
+                return FAILED
             count += 1
-        count, settled, share = _step(beta, count, penalty, work)
-        if share == 0:
-            return FAILED
+        count, settled = _step(beta, count, penalty, work)
     return FAILED
 
 
+@leaf
+def _strongest(pull: Floats, beta: Floats) -> tuple[int, float]:
+    """Among the features that are out; of tied ones, the first."""
+    found, strongest, to_beat = -1, 0.0, 0.0
+    for j in range(len(beta)):
+        if abs(pull[j]) * (beta[j] == 0) > to_beat:
+            found, strongest, to_beat = j, abs(pull[j]), abs(pull[j]) * (1 + _SLACK)
+    return found, strongest
+
+
+@leaf
+def _fill_row(a: int, work: _Work) -> None:
+    """Of the active features' Gram matrix, ready to be factored."""
+    column = work.split_gram[work.active[a]]
+    for c in range(a + 1):
+        work.factor[a, c] = column[np.uint64(work.active[c])]
+    work.factor[a, a] *= 1 + 1e-12  # with collinear columns, the step then runs until one leaves
+
+
 @routine
-def _step(beta: Floats, count: int, penalty: float, work: _Work) -> tuple[int, bool, float]:
+def _step(beta: Floats, count: int, penalty: float, work: _Work) -> tuple[int, bool]:
     """Newton's step for the present signs, cut short where a slope reaches zero and leaves."""
     active, sign, step, L = work.active, work.sign, work.step, work.factor
+    share = 1.0
     for a in range(count):
         step[a] = work.pull[active[a]] - penalty * sign[a]
-        for c in range(a + 1):
-            L[a, c] = work.split_gram[active[a], active[c]]
-        L[a, a] *= 1 + 1e-12  # with collinear columns, the step then runs until one leaves
-    if count and cholesky(L, count) == 0:
-        return count, False, 0.0
-    share = least_share(L, count)
+        share = min(share, 1 / (L[a, a] ** 2 * work.split_gram[active[a], active[a]]))
     solve(L, step, count)
     length, leaving = 1.0, -1
     for a in range(count):
@@ -173,7 +227,9 @@ def _step(beta: Floats, count: int, penalty: float, work: _Work) -> tuple[int, b
         beta[active[a]] += length * step[a]
         large |= abs(step[a]) > 1e-4 * abs(beta[active[a]])
     if leaving < 0:
-        return count, share > 1e-4 or not large, share  # an ill-conditioned step is refined
+        return count, share > 1e-4 or not large  # an ill-conditioned step is refined
     beta[active[leaving]] = 0.0
-    active[leaving], sign[leaving] = active[count - 1], sign[count - 1]
-    return count - 1, count == 1, share
+    shrink_factor(L, count, leaving, work.scratch[0], work.scratch[1])
+    for a in range(leaving, count - 1):
+        active[a], sign[a] = active[a + 1], sign[a + 1]
+    return count - 1, count == 1

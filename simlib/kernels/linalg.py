@@ -38,6 +38,18 @@ def long_dot(a: Floats, b: Floats) -> float:
 
 
 @leaf
+def squared_distance(a: Floats, b: Floats) -> float:
+    whole, sums = len(a) & -WIDTH, spread(0.0)
+    for j in range(0, whole, WIDTH):
+        gap = load(a, j) - load(b, j)
+        sums = multiply_add(gap, gap, sums)
+    result = total(sums)
+    for j in range(len(a) & (WIDTH - 1)):
+        result += (a[np.uint64(whole + j)] - b[np.uint64(whole + j)]) ** 2
+    return result
+
+
+@leaf
 def add_scaled(target: Floats, factor: float, source: Floats) -> None:
     """Over the length of `source`."""
     whole = len(source) & -WIDTH
@@ -118,6 +130,31 @@ def factor_above(A: Floats, size: int, floors: Floats) -> float:
         for j in range(i):
             A[i, j] = A[j, i]
     return least
+
+
+@routine
+def extend_factor(L: Floats, size: int) -> bool:
+    """Take in one more row of the matrix, which is in row `size`. False if that is singular."""
+    row = L[size]
+    solve_lower(L, row, size)
+    pivot = row[size] - dot(row[:size], row)
+    row[size] = 1 / np.sqrt(pivot)
+    return pivot > 0
+
+
+@routine
+def shrink_factor(L: Floats, size: int, dropped: int, cosines: Floats, sines: Floats) -> None:
+    """Take a row and its column out of the matrix, by Givens rotations."""
+    for i in range(dropped, size - 1):
+        row, old = L[i], L[i + 1]
+        copy(row, old[:dropped])
+        rest = old[dropped]
+        for k in range(dropped, i):
+            row[k] = cosines[k] * old[k + 1] + sines[k] * rest
+            rest = cosines[k] * rest - sines[k] * old[k + 1]
+        diagonal = 1 / old[i + 1]
+        row[i] = 1 / np.sqrt(diagonal * diagonal + rest * rest)
+        cosines[i], sines[i] = diagonal * row[i], rest * row[i]
 
 
 @routine

@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from simlib.core.arrays import Floats, Ints
+from simlib.kernels import kd_tree
 from simlib.kernels.compile import helper, kernel, leaf, routine
 from simlib.kernels.lanes import (
     SINGLE_WIDTH,
@@ -22,9 +23,9 @@ from simlib.kernels.lanes import (
     smallest,
     spread,
     store,
-    total,
     where_less,
 )
+from simlib.kernels.linalg import add_scaled, set_scaled, squared_distance
 from simlib.kernels.tiles import aligned_zeros, padded
 
 Singles = NDArray[np.float32]
@@ -46,6 +47,11 @@ class _Work(NamedTuple):
 def nearest(X: Floats, queries: Floats, count: int) -> Ints:
     """Datasets x queries x count: the rows nearest to each query, in order."""
     datasets, n, p = X.shape
+    out = np.zeros((datasets, queries.shape[1], count), np.int64)
+    if kd_tree.pays(n, p, queries.shape[1]):
+        for b in range(datasets):
+            kd_tree.search_tree(out[b], X[b], queries[b])
+        return out
     panels = -(-n // _STEP)
     piles = min(-(-3 * count // (2 * SINGLE_WIDTH)) * SINGLE_WIDTH, panels * _STEP)
     work = _Work(
@@ -57,7 +63,6 @@ def nearest(X: Floats, queries: Floats, count: int) -> Ints:
         np.empty(panels * _STEP, np.int64),
         aligned_zeros(5, padded(2 * count + 8)),
     )
-    out = np.zeros((datasets, queries.shape[1], count), np.int64)
     for b in range(datasets):
         _search(out[b], X[b], queries[b], work)
     return out
@@ -74,12 +79,10 @@ def _search(out: Ints, X: Floats, queries: Floats, work: _Work) -> None:
     for start in range(0, len(queries), _QUERIES):
         size, longest = min(_QUERIES, len(queries) - start), 0.0
         for q in range(size):
-            length = 0.0
+            query, scaled = queries[start + q], work.block[q]
             for j in range(p):
-                value = (queries[start + q, j] - work.centre[j]) * scale
-                work.block[q, j] = value
-                length += value * value
-            longest = max(longest, length)
+                scaled[j] = (query[j] - work.centre[j]) * scale
+            longest = max(longest, squared_distance(query, work.centre) * scale * scale)
         # No scaled row is longer than 1, so this is over twice the most that a key can be off.
         margin = (p + 4) * 2.0**-22 * (1 + np.sqrt(longest)) if longest < 1e60 else np.inf
         _fill_keys(work.keys, work.block, work.panels)
@@ -92,19 +95,17 @@ def _search(out: Ints, X: Floats, queries: Floats, work: _Work) -> None:
 @routine
 def _fill_panels(panels: Singles, centre: Floats, X: Floats) -> float:
     n, p = X.shape
-    for j in range(p):
-        centre[j] = 0.0
-        for i in range(n):
-            centre[j] += X[i, j]
-        centre[j] /= n
+    set_scaled(centre, 1 / n, X[0])
+    for i in range(1, n):
+        add_scaled(centre, 1 / n, X[i])
     longest = 0.0
     for i in range(n):
-        longest = max(longest, _squared_distance(X[i], centre))
+        longest = max(longest, squared_distance(X[i], centre))
     scale = 1 / np.sqrt(longest) if 0 < longest < np.inf else 0.0
     for i in range(len(panels) // (p + 1) * _STEP):
         first, lane = i // _STEP * (p + 1), i % _STEP
         panels[first, lane] = (
-            _squared_distance(X[i], centre) * scale * scale / 2 if i < n else np.inf
+            squared_distance(X[i], centre) * scale * scale / 2 if i < n else np.inf
         )
         for j in range(p if i < n else 0):
             panels[first + 1 + j, lane] = (centre[j] - X[i, j]) * scale
@@ -182,7 +183,7 @@ def _rank(out: Ints, table: Floats, passed: Ints, X: Floats, query: Floats) -> N
     size, one, zero = 0, spread(1.0), spread(0.0)
     for at in range(len(passed)):
         if passed[at] < len(X):
-            distances[size], rows[size] = _squared_distance(query, X[passed[at]]), passed[at]
+            distances[size], rows[size] = squared_distance(query, X[passed[at]]), passed[at]
             size += 1
         if size < len(rows) and at + 1 < len(passed):
             continue
@@ -203,15 +204,3 @@ def _rank(out: Ints, table: Floats, passed: Ints, X: Floats, query: Floats) -> N
         size = len(out)
         for i in range(size):
             distances[i], rows[i], out[i] = by_rank[i], rows_by_rank[i], rows_by_rank[i]
-
-
-@leaf
-def _squared_distance(a: Floats, b: Floats) -> float:
-    whole, sums = len(a) & -WIDTH, spread(0.0)
-    for j in range(0, whole, WIDTH):
-        gap = load(a, j) - load(b, j)
-        sums = multiply_add(gap, gap, sums)
-    result = total(sums)
-    for j in range(len(a) & (WIDTH - 1)):
-        result += (a[np.uint64(whole + j)] - b[np.uint64(whole + j)]) ** 2
-    return result

@@ -7,14 +7,14 @@ from simlib.kernels.compile import kernel
 
 
 @kernel
-def auc_values(score: Floats, positive: Floats, starts: Ints) -> Floats:
+def auc_values(score: Floats, order: Ints, positive: Floats, starts: Ints) -> Floats:
     """Each set's AUC plus each row's influence on it (DeLong et al. 1988), or NaN.
 
-    `positive` is a label or its probability.
+    `order` sorts each set's scores, and `positive` is a label or its probability.
     """
     out = np.full(len(score), np.nan)
     for s in range(len(starts) - 1):
-        rows = starts[s] + np.argsort(score[starts[s] : starts[s + 1]], kind="mergesort")
+        rows = order[starts[s] : starts[s + 1]]
         positives = negatives = 0.0
         for row in rows:
             positives += positive[row]

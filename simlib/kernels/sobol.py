@@ -23,20 +23,22 @@ def points(directions: Words, random: Words, quantiles: Floats) -> Floats:
         for digit in range(digits):
             bit = 1 << (31 - digit)
             for k in range(digit, digits):
+                target, source, words = scrambled[k], directions[k], random[net, digit]
                 for j in range(dimensions):
-                    column = bit | (random[net, digit, j] & (bit - 1))
-                    scrambled[k, j] ^= column if directions[k, j] & bit else 0
+                    target[j] ^= (bit | (words[j] & (bit - 1))) * ((source[j] & bit) != 0)
         for j in range(dimensions):
             state[j] = random[net, digits, j]
         for i in range(1 << digits):
             k = 0  # in Gray-code order, the next point differs by one direction
             while k < digits - 1 and (i >> k) & 1:
                 k += 1
+            point, direction = out[net, i], scrambled[k]
+            if len(quantiles):
+                for j in range(dimensions):
+                    point[j] = quantiles[np.uint64(state[j]) >> np.uint64(16)]
+            else:
+                for j in range(dimensions):
+                    point[j] = (state[j] + 0.5) * 2.0**-32
             for j in range(dimensions):
-                word = state[j]
-                state[j] = word ^ scrambled[k, j]
-                if len(quantiles):
-                    out[net, i, j] = quantiles[word >> np.uint32(16)]
-                else:
-                    out[net, i, j] = (word + 0.5) * 2.0**-32
+                state[j] ^= direction[j]
     return out

@@ -7,7 +7,10 @@ from simlib.kernels.compile import leaf
 
 @leaf
 def changes(splits: Splits, split: int) -> tuple[Ints, Ints]:
-    """The rows whose training weight is not 1, and their weights."""
+    """The rows whose training weight is not 1, and their weights.
+
+    The views are not reference-counted, so only a `routine` or a `leaf` may call this.
+    """
     start, stop = splits.change_start[split], splits.change_start[split + 1]
     return splits.change_rows[start:stop], splits.change_weights[start:stop]
 

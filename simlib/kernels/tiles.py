@@ -100,6 +100,28 @@ def _row_product(A: Floats, at: int, B: Floats, column: int, terms: int) -> Lane
     return (first + second) + (third + fourth)
 
 
+@routine
+def add_rows(out: Floats, A: Floats, rows: Ints, factors: Floats) -> None:
+    """Add some rows of A to `out`, each times its factor."""
+    width, whole = A.shape[1], A.shape[1] & -(4 * WIDTH)
+    for j in range(0, whole, 4 * WIDTH):
+        a, b = load(out, j), load(out, j + WIDTH)
+        c, d = load(out, j + 2 * WIDTH), load(out, j + 3 * WIDTH)
+        for k in range(len(rows)):
+            factor, at = load_one(factors, k), rows[k] * width + j
+            a = multiply_add(factor, load(A, at), a)
+            b = multiply_add(factor, load(A, at + WIDTH), b)
+            c = multiply_add(factor, load(A, at + 2 * WIDTH), c)
+            d = multiply_add(factor, load(A, at + 3 * WIDTH), d)
+        for step, sums in enumerate((a, b, c, d)):
+            store(out, j + step * WIDTH, sums)
+    for j in range(whole, width, WIDTH):
+        a, b = load(out, j), spread(0.0)
+        for k in range(len(rows)):
+            a, b = b, multiply_add(load_one(factors, k), load(A, rows[k] * width + j), a)
+        store(out, j, a + b)
+
+
 @leaf
 def clear(A: Floats) -> None:
     for at in range(0, A.size, WIDTH):

@@ -91,14 +91,15 @@ class Fits:
         return None
 
     def held_out(self, splits: Splits) -> Predictions:
-        dataset = owners(splits.first)
         quick = self.shortcut(splits)
         if quick is None:
+            dataset = owners(splits.first)
             return Predictions.join([self._split(splits, s, b) for s, b in enumerate(dataset)])
         predictions, refit = quick
-        for s in np.flatnonzero(refit).tolist():
+        for s in refit.nonzero()[0].tolist():
             rows = slice(splits.test_start[s], splits.test_start[s + 1])
-            predictions.put(rows, self._split(splits, s, dataset[s]))
+            index = int(splits.first.searchsorted(s, "right")) - 1
+            predictions.put(rows, self._split(splits, s, index))
         return predictions
 
     def predict(self, which: Which, X: Floats) -> Predictions:

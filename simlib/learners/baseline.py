@@ -2,10 +2,11 @@
 
 import numpy as np
 
-from simlib.core.arrays import Flags, Floats, Which, owners
+from simlib.core.arrays import Flags, Floats, Which
 from simlib.core.datasets import Dataset, Datasets, Shape
 from simlib.core.predictions import LinearForm, Predictions
 from simlib.core.splits import Splits
+from simlib.kernels import means
 from simlib.learners.base import Fits, Learner
 from simlib.learners.softmax import SoftmaxFits
 
@@ -30,22 +31,20 @@ class Baseline(Learner):
 
 class _MeanFits(Fits):
     def shortcut(self, splits: Splits) -> tuple[Predictions, Flags]:
-        targets, n = self.data.targets(), self.data.n
-        dataset, split = owners(splits.first), owners(splits.change_start)
-        changes = targets[dataset[split], splits.change_rows].T * (splits.change_weights - 1)
-        moved = np.stack([np.bincount(split, column, splits.total) for column in changes], axis=1)
-        means = (targets.sum(axis=1)[dataset] + moved) / splits.train_sizes(n)[:, None]
-        columns = np.repeat(means, np.diff(splits.test_start), axis=0)
+        columns = means.held_out(self.data.targets(), splits)
         return Predictions.of_columns(columns), np.zeros(splits.total, bool)
 
     def predict(self, which: Which, X: Floats) -> Predictions:
-        return Predictions(np.repeat(self.data.y[which].mean(axis=1), X.shape[1]))
+        each = Predictions.of_columns(self.data.targets()[which].mean(axis=1))
+        return each.take(np.repeat(np.arange(len(X)), X.shape[1]))
 
     def linear(self) -> LinearForm | None:
         return LinearForm(self.data.y.mean(axis=1), np.zeros_like(self.data.X[:, 0]))
 
 
 class _ShareFits(SoftmaxFits, _MeanFits):
+    predict = _MeanFits.predict
+
     def quick_discriminants(self) -> tuple[Floats, Flags]:
         table = np.zeros((len(self.data), self.data.classes, 1 + self.data.features))
         with np.errstate(divide="ignore"):

@@ -11,7 +11,6 @@ from simlib.core.predictions import LinearForm, Predictions
 from simlib.core.splits import Splits, train_on_all
 from simlib.errors import FitError
 from simlib.kernels import lasso
-from simlib.learners.algebra import centre_of
 from simlib.learners.base import Fits, Learner
 
 
@@ -33,7 +32,7 @@ class Lasso(Learner):
 
     def fit(self, train: Dataset) -> _Model:
         fits = _LassoFits(self, Datasets.of(train))
-        return _Model(fits.centre[0, 0], fits.slopes[0])
+        return _Model(fits.centre[0], fits.slopes[0])
 
     def predict(self, model: _Model, X: Floats) -> Floats:
         return model.centre[-1] + (X - model.centre[:-1]) @ model.slopes
@@ -55,9 +54,8 @@ class _LassoFits(Fits):
 
     def __init__(self, learner: Lasso, data: Datasets) -> None:
         super().__init__(learner, data)
-        both = np.concatenate([data.X, data.y[..., None]], axis=2)
-        self.centre = centre_of(both) * learner.intercept
-        self._centred, self.slopes = both - self.centre, np.zeros((len(data), data.features))
+        self._centred, self.centre = lasso.centred(data.X, data.y, learner.intercept)
+        self.slopes = np.zeros((len(data), data.features))
         _, status, self.slopes = self._fit_splits(train_on_all(len(data), 1))
         if (status == lasso.FAILED).any():
             raise FitError("the lasso did not converge")
@@ -69,11 +67,11 @@ class _LassoFits(Fits):
 
     def shortcut(self, splits: Splits) -> tuple[Predictions, Flags]:
         out, status, _ = self._fit_splits(splits)
-        levels = np.repeat(self.centre[:, 0, -1], np.diff(splits.test_start[splits.first]))
+        levels = np.repeat(self.centre[:, -1], np.diff(splits.test_start[splits.first]))
         return Predictions(out + levels), status != lasso.UNIQUE
 
     def linear(self) -> LinearForm:
-        centre = self.centre[:, 0]
+        centre = self.centre
         return LinearForm(centre[:, -1] - (centre[:, :-1] * self.slopes).sum(axis=1), self.slopes)
 
     def predict(self, which: Which, X: Floats) -> Predictions:

@@ -166,7 +166,7 @@ class LeastSquaresFits(Fits):
         return LinearForm(intercept, slopes)
 
     def predict(self, which: Which, X: Floats) -> Predictions:
-        return Predictions(self.form(which, self.learner.basis(self.data.X[which])(X)).ravel())
+        return Predictions(self.form(which, X).ravel())
 
     def linear(self) -> LinearForm | None:
         return self.form

@@ -2,16 +2,17 @@
 
 import math
 from collections import Counter
-from functools import cache, partial
+from functools import cache
 from itertools import chain, combinations_with_replacement
 
 import numpy as np
 from pydantic import Field
 
-from simlib.core.arrays import Floats, Ints
+from simlib.core.arrays import Floats, Ints, Which
 from simlib.core.datasets import Datasets, Shape
-from simlib.core.predictions import LinearForm
-from simlib.kernels.products import products
+from simlib.core.predictions import LinearForm, Predictions
+from simlib.kernels import polynomial
+from simlib.kernels.polynomial import Terms
 from simlib.learners.algebra import centre_of
 from simlib.learners.base import Fits
 from simlib.learners.least_squares import Basis, LeastSquares, LeastSquaresFits
@@ -40,23 +41,25 @@ class Polynomial(LeastSquares):
         return None
 
     def basis(self, X: Floats) -> Basis:
-        low, high = X.min(axis=-2, keepdims=True), X.max(axis=-2, keepdims=True)
-        return partial(self._expand, (low + high) / 2, np.where(high > low, (high - low) / 2, 1.0))
+        terms = self.terms(X.reshape(-1, *X.shape[-2:]))
 
-    def _expand(self, middle: Floats, half: Floats, X: Floats) -> Floats:
-        """Chebyshev polynomials over the training range: the span of raw powers, with all digits.
+        def expand(rows: Floats) -> Floats:
+            batch = np.ascontiguousarray(rows).reshape(-1, *rows.shape[-2:])
+            return polynomial.expand(terms, batch).reshape(*rows.shape[:-1], -1)
+
+        return expand
+
+    def terms(self, X: Floats) -> Terms:
+        """Chebyshev polynomials over each dataset's range: the span of raw powers, with all digits.
 
         Each term keeps one plain factor, so that without an intercept the fit passes through 0.
         """
-        unit = (X - middle) / half
-        chebyshev = [np.ones_like(unit), unit]
-        while len(chebyshev) < self.degree:
-            chebyshev.append(2 * unit * chebyshev[-1] - chebyshev[-2])
-        table = np.concatenate(
-            [*chebyshev[: self.degree], unit if self.intercept else X / half], -1
+        low, high = X.min(axis=1), X.max(axis=1)
+        half, factors = (
+            np.where(high > low, (high - low) / 2, 1.0),
+            _factors(X.shape[2], self.degree),
         )
-        terms = products(table.reshape(-1, table.shape[-1]), _factors(X.shape[-1], self.degree))
-        return terms.reshape(*X.shape[:-1], -1)
+        return Terms((low + high) / 2, half, factors, self.degree, self.intercept)
 
     def share(self, data: Datasets, probabilities: bool = True) -> Fits:
         return _PolynomialFits(self, data)
@@ -64,16 +67,15 @@ class Polynomial(LeastSquares):
 
 @cache
 def _factors(features: int, degree: int) -> Ints:
-    """Each term's columns in a table of T0, T1, ... and last the plain factors."""
-    factors = np.zeros(
-        (min(degree, features + 1), math.comb(features + degree, degree) - 1), np.int64
-    )
+    """Each term's rows of the kernel's table. Row 0 holds ones."""
+    count = math.comb(features + degree, degree) - 1
+    factors = np.zeros((count, max(2, min(degree, features + 1))), np.int64)
     terms = (
         combinations_with_replacement(range(features), total) for total in range(1, degree + 1)
     )
     for term, (first, *rest) in enumerate(chain.from_iterable(terms)):
         own = [power * features + j for j, power in Counter(rest).items()]
-        factors[: 1 + len(own), term] = [degree * features + first, *own]
+        factors[term, : 1 + len(own)] = [degree * features + first, *own]
     return factors
 
 
@@ -88,6 +90,11 @@ class _PolynomialFits(LeastSquaresFits):
         if self.learner.intercept:
             design -= centre_of(design)
         return inner_products(design), np.arange(len(X))
+
+    def predict(self, which: Which, X: Floats) -> Predictions:
+        terms, slopes = self.learner.terms(self.data.X[which]), self.form.slopes[which]
+        sums = polynomial.combine(terms, np.ascontiguousarray(X), slopes)
+        return Predictions((sums + self.form.intercept[which, None]).ravel())
 
     def linear(self) -> LinearForm | None:
         return None

@@ -4,9 +4,8 @@ from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
-from scipy.special import softmax
 
-from simlib.core.arrays import Flags, Floats, Which
+from simlib.core.arrays import Flags, Floats, Which, softmax
 from simlib.core.predictions import LinearForm, Predictions
 from simlib.core.splits import Splits
 from simlib.learners.base import Fits
@@ -61,9 +60,9 @@ def near_ties(predictions: Predictions, splits: Splits) -> Flags:
     probability = predictions.probability
     assert probability is not None
     if probability.shape[1] == 2:
-        gap = np.abs(probability[:, 1] - probability[:, 0])
+        clear = np.abs(probability[:, 1] - probability[:, 0]) > _NEAR_TIE
     else:
-        gap = np.diff(np.sort(probability, axis=1)[:, -2:])[:, 0]
+        clear = (probability.T.max(axis=0) - _NEAR_TIE <= probability.T).sum(axis=0) == 1
     near = np.zeros(splits.total, bool)
-    near[np.searchsorted(splits.test_start, np.flatnonzero(~(gap > _NEAR_TIE)), "right") - 1] = True
+    near[splits.test_start.searchsorted((~clear).nonzero()[0], "right") - 1] = True
     return near

@@ -1,6 +1,7 @@
 """A decision tree, and a random forest of them."""
 
 import math
+from functools import cached_property
 
 import numpy as np
 from pydantic import Field
@@ -11,7 +12,12 @@ from simlib.core.predictions import Predictions
 from simlib.core.splits import Splits, train_on_all
 from simlib.core.streams import Streams
 from simlib.kernels import tree
+from simlib.kernels.tree_nodes import Nodes, look_up, room_for
+from simlib.kernels.tree_split import Sorted
 from simlib.learners.base import Fits, Learner
+
+_NO_NODES = room_for(0, 0, 0)
+_SORTING_PAYS = 6  # features for each one tried; with fewer, keeping all in order is quicker
 
 
 class Tree(Learner):
@@ -35,6 +41,9 @@ class Tree(Learner):
 
     def share(self, data: Datasets, probabilities: bool = True) -> Fits:
         return _TreeFits(self, data)
+
+    def count(self) -> int:
+        return 1
 
     def tried(self, data: Datasets) -> int:
         """How many features each node considers."""
@@ -61,6 +70,9 @@ class Forest(Tree):
     def describe(self) -> str:
         return self.label().replace("forest", "random forest", 1)
 
+    def count(self) -> int:
+        return self.trees
+
     def tried(self, data: Datasets) -> int:
         usual = math.isqrt(data.features) if data.classes else data.features
         return min(self.max_features or usual, data.features)
@@ -84,23 +96,42 @@ class _TreeFits(Fits):
         super().__init__(learner, data)
         columns = np.ascontiguousarray(data.X.swapaxes(1, 2))
         order = np.argsort(columns).astype(np.uint32)
+        rank = np.zeros((0, 0, 0), np.uint32)
+        if data.features >= _SORTING_PAYS * learner.tried(data):
+            rank = np.empty_like(order)
+            np.put_along_axis(rank, order, np.arange(data.n, dtype=np.uint32), axis=2)
         limits = learner.min_leaf, learner.max_depth or 2**62, learner.tried(data)
-        self._sorted = tree.Sorted(columns, order, data.y.astype(float), data.classes, *limits)
+        self._sorted = Sorted(columns, order, rank, data.y.astype(float), data.classes, *limits)
 
     def shortcut(self, splits: Splits) -> tuple[Predictions, Flags] | None:
         if isinstance(self.learner, Forest) and (splits.change_weights > 1).any():
             return None  # bagging must draw each copy of a row on its own
         draws = self.learner.draws(self.data.seeds, splits.train_sizes(self.data.n).max())
-        out = tree.predict(self._sorted, draws, splits, self.data.X)
+        out = tree.predict(self._sorted, draws, splits, self.data.X, _NO_NODES)
         return Predictions.of_columns(out), np.zeros(splits.total, bool)
 
     def predict(self, which: Which, X: Floats) -> Predictions:
-        whole, draws = self._sorted, self.learner.draws(self.data.seeds[which], self.data.n)
+        X, datasets, n = np.ascontiguousarray(X), np.arange(len(self.data))[which], self.data.n
+        if X.shape[1] >= n:
+            return Predictions.of_columns(look_up(self._nodes, self.learner.count(), datasets, X))
+        whole, draws = self._sorted, self.learner.draws(self.data.seeds[which], n)
         part = whole._replace(
-            columns=whole.columns[which], order=whole.order[which], y=whole.y[which]
+            columns=whole.columns[which],
+            order=whole.order[which],
+            rank=whole.rank[which] if whole.rank.size else whole.rank,
+            y=whole.y[which],
         )
-        out = tree.predict(part, draws, train_on_all(*X.shape[:2]), np.ascontiguousarray(X))
+        out = tree.predict(part, draws, train_on_all(*X.shape[:2]), X, _NO_NODES)
         return Predictions.of_columns(out)
+
+    @cached_property
+    def _nodes(self) -> Nodes:
+        data, learner = self.data, self.learner
+        leaves = max(1, min(data.n // learner.min_leaf, 2 ** min(learner.max_depth or 60, 60)))
+        nodes = room_for(len(data) * learner.count(), leaves, max(data.classes, 1))
+        draws = learner.draws(data.seeds, data.n)
+        tree.predict(self._sorted, draws, train_on_all(len(data), 0), data.X, nodes)
+        return nodes
 
     def jumps(self) -> Floats | None:
         if isinstance(self.learner, Forest):  # its trees skip rows, and so cut between any two

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from simlib.core.arrays import Floats, Ints
+from simlib.core.arrays import Floats, Ints, lengths
 from simlib.core.laws import ClassLaw, Law
 from simlib.core.predictions import Predictions
 from simlib.kernels.placements import auc_values
@@ -45,7 +45,20 @@ def _one_against_rest(probability: Floats, labels: Floats, starts: Ints) -> Floa
         # Log odds still tell rows apart where a probability has rounded to 1.
         score = np.log(probability[:, 1] / probability[:, 0] if binary else probability[:, c])
         score = score.round(11)  # so that rounding does not break a tie
-        values = auc_values(score, np.ascontiguousarray(labels[:, c]), starts)
-        total += np.nan_to_num(values)
-        defined += ~np.isnan(values)
+        values = auc_values(
+            score, _order(score, starts), np.ascontiguousarray(labels[:, c]), starts
+        )
+        known = values == values
+        np.add(total, values, out=total, where=known)
+        defined += known
     return total / defined
+
+
+def _order(score: Floats, starts: Ints) -> Ints:
+    """Sorts each set. Those of one size go together, which is where NumPy is quick."""
+    order, sizes = np.empty(len(score), np.int64), lengths(starts)
+    for size in set(sizes.tolist()):
+        first = starts[:-1][sizes == size, None]
+        places = first + np.arange(size)
+        order[places] = first + score[places].argsort()
+    return order

@@ -57,14 +57,18 @@ class Metric(Kind):
         """Each point's loss with the label's noise integrated out, where that can be done."""
         if isinstance(law, ClassLaw):
             chances = law.probability.reshape(len(predictions.value), -1).T
-            total = np.zeros(len(predictions.value))
-            for label, chance in enumerate(chances):
-                total += chance * self.losses(np.full(len(total), label), predictions)
-            return total.reshape(law.probability.shape[:-1])
+            return self.over_classes(chances, predictions).reshape(law.probability.shape[:-1])
         if isinstance(law, NoiseLaw) and self.closed_form:
             error = law.squared_error if self.closed_form == "squared" else law.absolute_error
             return error(predictions.value.reshape(law.mean.shape))
         return None
+
+    def over_classes(self, chances: Floats, predictions: Predictions) -> Floats:
+        """Each row's mean loss, where its label has these chances (classes x rows)."""
+        total = np.zeros(len(predictions.value))
+        for label, chance in enumerate(chances):
+            total += chance * self.losses(np.full(len(total), label), predictions)
+        return total
 
     def no_information(self, y: NDArray[Any], predictions: Predictions, classes: int) -> Floats:
         """For datasets x rows of y: the mean loss over all pairs of a label and a prediction."""
@@ -78,10 +82,18 @@ class Metric(Kind):
                 np.broadcast_to(y.mean(axis=1)[:, None], y.shape), y.std(axis=1)[:, None]
             )
             losses = self.expected_losses(law, predictions)
+        elif self.closed_form == "absolute":
+            pairs = zip(np.sort(y), predictions.value.reshape(y.shape), strict=True)
+            losses = np.array([_mean_distances(*pair) for pair in pairs])
         else:
             turns = (np.roll(y, turn, axis=1).ravel() for turn in range(y.shape[1]))
-            losses = (
-                sum((self.losses(each, predictions) for each in turns), np.zeros(y.size))
-                / y.shape[1]
-            )
+            losses = sum((self.losses(each, predictions) for each in turns), np.zeros(y.size))
+            losses = losses / y.shape[1]
         return np.reshape(np.asarray(losses), y.shape).mean(axis=1)
+
+
+def _mean_distances(ordered: Floats, points: Floats) -> Floats:
+    """From each point to the ordered values, without forming every pair."""
+    ordered, points = ordered - ordered[0], points - ordered[0]
+    below, sums = ordered.searchsorted(points), np.append(0, ordered.cumsum())
+    return (points * (2 * below - len(ordered)) + sums[-1] - 2 * sums[below]) / len(ordered)

@@ -1,5 +1,7 @@
 """Losses for classes."""
 
+from functools import reduce
+
 import numpy as np
 
 from simlib.core.arrays import Flags, Floats, Ints
@@ -20,6 +22,9 @@ class ErrorRate(Metric):
     def loss(self, y: Ints, predictions: Predictions) -> Flags:
         return y != predictions.value
 
+    def over_classes(self, chances: Floats, predictions: Predictions) -> Floats:
+        return 1 - chances[predictions.value, np.arange(chances.shape[1])]
+
 
 class Brier(Metric):
     """Squared error of the probabilities, summed over classes and halved if there are two."""
@@ -35,8 +40,14 @@ class Brier(Metric):
         probability = self.probabilities(predictions)
         if probability.shape[1] == 2:
             return (y - probability[:, 1]) ** 2
-        miss = probability - np.eye(probability.shape[1])[y]
-        return np.einsum("ij,ij->i", miss, miss)
+        return reduce(np.add, (((y == c) - each) ** 2 for c, each in enumerate(probability.T)))
+
+    def over_classes(self, chances: Floats, predictions: Predictions) -> Floats:
+        pairs = zip(self.probabilities(predictions).T, chances, strict=True)
+        total = reduce(
+            np.add, ((said - chance) ** 2 + chance * (1 - chance) for said, chance in pairs)
+        )
+        return total / (2 if len(chances) == 2 else 1)
 
 
 class LogLoss(Metric):
@@ -52,3 +63,7 @@ class LogLoss(Metric):
     def loss(self, y: Ints, predictions: Predictions) -> Floats:
         chance = self.probabilities(predictions)[np.arange(len(y)), y]
         return -np.log(np.maximum(chance, LEAST_PROBABILITY))
+
+    def over_classes(self, chances: Floats, predictions: Predictions) -> Floats:
+        logs = np.log(np.maximum(self.probabilities(predictions).T, LEAST_PROBABILITY))
+        return -reduce(np.add, logs * chances)

@@ -24,7 +24,7 @@ _EDITED = "the scenario or the code changed during the run. Run it again."
 def simulate(receipt: str, path: str, replicates: str) -> None:
     from simlib.pipeline.plan import plan_scenario
     from simlib.pipeline.store import Store
-    from simlib.simulate import reproducible
+    from simlib.reproducible import reproducible
     from simlib.stopping import until_precise
 
     plan = plan_scenario(Path(path), int(replicates), Path(receipt).parents[3])

@@ -5,10 +5,10 @@ from typing import Self
 
 import numpy as np
 from pydantic import Field, model_validator
-from scipy.special import ndtr, softmax
+from scipy.special import ndtr
 
-from simlib.core.arrays import Floats, Ints
-from simlib.core.laws import ClassLaw, Source
+from simlib.core.arrays import Floats, Ints, softmax
+from simlib.core.laws import ClassLaw, Source, pick_class
 from simlib.core.predictions import LinearForm
 from simlib.core.quadrature import normal_density
 from simlib.populations.base import KnownPopulation
@@ -58,9 +58,9 @@ class GaussianClasses(KnownPopulation):
         return self.shift == 0 and self.prevalence in (None, 1 / self.classes)
 
     def _clouds(self, uniform: Floats, source: Source) -> tuple[Floats, Ints]:
-        cloud, X = np.searchsorted(self.priors[:-1].cumsum(), uniform), source.normal(self.features)
+        cloud, X = pick_class(self.priors, uniform), source.normal(self.features)
         if self.shift:
-            X += self.means[cloud]
+            X += self.means.take(cloud, axis=0)
         return X, cloud
 
     def rows(self, source: Source) -> tuple[Floats, Ints]:
@@ -71,8 +71,7 @@ class GaussianClasses(KnownPopulation):
 
     def points(self, source: Source) -> tuple[Floats, ClassLaw]:
         X, _ = self._clouds(source.uniform(1)[..., 0], source)
-        # The means are equally long, so their squares cancel from the posterior. Classes come
-        # first while normalising, because NumPy is slow to reduce along a short last axis.
+        # The means are equally long, so their squares cancel from the posterior.
         scores = self.means @ X.swapaxes(1, 2) + np.log(self.priors)[:, None]
         return X, ClassLaw(softmax(scores, axis=1).swapaxes(1, 2))
 

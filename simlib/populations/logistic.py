@@ -6,7 +6,7 @@ from scipy.special import expit, ndtr, owens_t
 from simlib.core.arrays import Floats
 from simlib.core.laws import ClassLaw, Source
 from simlib.core.predictions import LinearForm
-from simlib.core.quadrature import normal_density
+from simlib.core.quadrature import normal_density, running_integral
 from simlib.populations.linear_signal import LinearSignal
 from simlib.populations.new_rows import Piece
 from simlib.populations.normal_logits import GRADED, THRESHOLD, graded, standard_nodes
@@ -50,9 +50,10 @@ class LogisticPopulation(LinearSignal):
         return sd, slope, np.maximum(self.covariance(self.beta, self.beta) - slope**2, 0)
 
     def linear_loss(self, loss: str, form: LinearForm) -> Floats | None:
+        return self._auc(form) if loss == "auc" else self._error_rate(form)
+
+    def _error_rate(self, form: LinearForm) -> Floats:
         """The chance that two correlated normals differ in sign (Owen 1956), over the mixture."""
-        if loss != "zero_one":
-            return None
         sd, slope, left = (part[:, None] for part in self._along_fit(form))
         spread = np.sqrt(slope**2 + left + _VARIANCES)
         rho, rest = slope / spread, np.sqrt(left + _VARIANCES) / spread
@@ -62,14 +63,27 @@ class LogisticPopulation(LinearSignal):
         return ((2 * halves + (h * k < 0)) * _WEIGHTS).sum(axis=1)
 
     def logit_nodes(self, form: LinearForm) -> list[tuple[Floats, Piece]]:
-        sd, slope, left = self._along_fit(form)
+        sd = self._along_fit(form)[0]
+        z, weight, chance = self._chance_along(form, graded(form.intercept, sd))
+        return [(form.intercept[:, None] + sd[:, None] * z, Piece(weight, _law(chance)))]
+
+    def _auc(self, form: LinearForm) -> Floats:
+        cuts = np.tile(np.linspace(-4.5, 4.5, 10), (len(form.slopes), 1))
+        _, weight, chance = self._chance_along(form, cuts)
+        positive, negative = weight * chance, weight * (1 - chance)
+        beaten = (positive * running_integral(negative)).sum(axis=1)
+        return beaten / (positive.sum(axis=1) * negative.sum(axis=1))
+
+    def _chance_along(self, form: LinearForm, cuts: Floats) -> tuple[Floats, Floats, Floats]:
+        """Nodes and weights for the standardised fitted logit, and class 1's chance at each."""
+        _, slope, left = self._along_fit(form)
         blur = np.sqrt(1 + left / 3)
         turning = graded(np.copysign(1, slope) * self.intercept / blur, np.abs(slope) / blur)
-        z, weight = standard_nodes(graded(form.intercept, sd), turning)
+        z, weight = standard_nodes(cuts, turning)
         centre, chance = self.intercept + slope[:, None] * z, np.zeros_like(z)
         for variance, share in zip(_VARIANCES, _WEIGHTS, strict=True):
             chance += share * ndtr(centre / np.sqrt(left + variance)[:, None])
-        return [(form.intercept[:, None] + sd[:, None] * z, Piece(weight, _law(chance)))]
+        return z, weight, chance
 
     def line_edges(self) -> Floats | None:
         if self.feature_count() > 1:
@@ -82,4 +96,4 @@ class LogisticPopulation(LinearSignal):
 
 
 def _law(chance: Floats) -> ClassLaw:
-    return ClassLaw(np.stack([1 - chance, chance], axis=-1))
+    return ClassLaw(np.moveaxis(np.array([1 - chance, chance]), 0, -1))

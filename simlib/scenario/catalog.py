@@ -28,7 +28,7 @@ _PACKAGES = ["populations", "learners", "schemes", "metrics", "wrappers", "calib
 # A kind must override every method in one of these groups.
 _REQUIRED = {
     "data": [["draw"], ["datasets"]],
-    "learners": [["fit", "predict"]],
+    "learners": [["fit", "predict"], ["fit", "predictions"]],
     "schemes": [["split"], ["splits"]],
     "metrics": [["loss"], ["row_values"]],
 }
@@ -73,6 +73,11 @@ def kind_code(kind: Kind) -> list[str]:
         + kind.outside_code()
         + [code for part in kind.parts() for code in kind_code(part)]
     )
+
+
+@cache
+def built_in_catalog() -> Catalog:
+    return Catalog()
 
 
 def is_built_in(kind: Kind) -> bool:

@@ -99,7 +99,7 @@ class PlainScheme(Scheme):
     def estimate(self, held: HeldOut, metric: Metric) -> Estimate:
         splits, by_fold = held.splits, self.averages_folds(metric)
         runs = np.arange(splits.total + 1) if by_fold else splits.repeat_start()
-        starts, first = splits.test_start[runs], np.searchsorted(runs, splits.first)
+        starts, first = splits.test_start[runs], runs.searchsorted(splits.first)
         values = held.values(metric, starts)
         scores = run_means(values, starts)
         found = mean_of_defined(scores, first, metric)

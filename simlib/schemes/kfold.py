@@ -92,5 +92,5 @@ class LeaveOneOut(PlainScheme):
 
 
 def _one_at_a_time(data: Datasets) -> Splits:
-    rows = np.broadcast_to(np.arange(data.n), (len(data), 1, data.n))
+    rows = np.arange(data.n)[None, None].repeat(len(data), axis=0)
     return leave_out(rows, np.ones(data.n, np.int64))

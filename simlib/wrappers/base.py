@@ -19,7 +19,7 @@ from simlib.schemes.base import Scheme
 from simlib.schemes.groups import GroupKFold
 from simlib.schemes.kfold import KFold
 
-_VALUES_AT_ONCE = 2**20
+_VALUES_AT_ONCE = 2**19
 
 
 class Wrapper(Learner):
@@ -47,14 +47,14 @@ class Wrapper(Learner):
     def fit(self, train: Dataset) -> Fits:
         return self.share(Datasets.of(train))
 
-    def predict(self, model: Fits, X: Floats) -> Floats:
-        return model.predict(slice(None), X[None]).columns()
-
     def predictions(self, model: Fits, X: Floats, classes: int, probabilities: bool) -> Predictions:
         return model.predict(slice(None), X[None])
 
     def supports(self, task: Task) -> bool:
         return all(each.supports(task) for each in self.wrapped())
+
+    def takes_gaps(self) -> bool:
+        return all(each.takes_gaps() for each in self.wrapped())
 
     def gives_probabilities(self) -> bool:
         return all(each.gives_probabilities() for each in self.wrapped())

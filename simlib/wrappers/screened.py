@@ -67,6 +67,9 @@ class Screened(LearntStep):
     def describe(self) -> str:
         return self.placed(f"{self.keep} features chosen")
 
+    def takes_gaps(self) -> bool:
+        return False
+
     def narrowed(self, shape: Shape) -> Shape:
         return replace(shape, features=min(self.keep, shape.features))
 

@@ -55,6 +55,9 @@ class Stacked(Wrapper):
     def scores_itself(self) -> bool:
         return True
 
+    def takes_gaps(self) -> bool:
+        return all(each.takes_gaps() for each in self.learners)
+
     def gives_probabilities(self) -> bool:
         return self.final.gives_probabilities()
 

@@ -7,7 +7,7 @@ import numpy as np
 from simlib.core.arrays import Floats, Which
 from simlib.core.datasets import Datasets
 from simlib.core.predictions import LinearForm
-from simlib.learners.algebra import centre_of, column_lengths
+from simlib.kernels.scaling import standardise
 from simlib.learners.base import Fits
 from simlib.wrappers.steps import LearntStep, StepFits
 
@@ -29,23 +29,29 @@ class Standardised(LearntStep):
 
 class _StandardisedFits(StepFits):
     @cached_property
-    def _moments(self) -> tuple[Floats, Floats]:
-        X = self.data.X
+    def _learnt(self) -> tuple[Floats, Floats, Floats]:
+        """The scaled rows, each dataset's centre, and its scale."""
+        X, every = self.data.X, np.ones(self.data.y.shape, np.int64)
         if (gaps := np.isnan(X)).any():
-            origin = np.nan_to_num(
-                np.fmax.reduce(X, axis=1, keepdims=True)
-            )  # keeps a constant exact
+            origin = np.nan_to_num(np.fmax.reduce(X, axis=1, keepdims=True))  # exact for a constant
             known = np.maximum((~gaps).sum(axis=1, keepdims=True), 1)
-            filled = origin + np.nansum(X - origin, axis=1, keepdims=True) / known
-            X = np.where(gaps, filled, X)
-        centre = centre_of(X)
-        return centre, column_lengths((X - centre) / np.sqrt(self.data.n))
+            X = np.where(gaps, origin + np.nansum(X - origin, axis=1, keepdims=True) / known, X)
+        rows, centre, scale = standardise(X, 0 * every, 1, np.arange(len(X)), every, 1.0)
+        if gaps.any():
+            rows[gaps] = 0
+        return rows, centre, scale
+
+    def transformed(self) -> Floats:
+        return self._learnt[0]
 
     def transform(self, which: Which, X: Floats) -> Floats:
-        scaled = (X - self._moments[0][which]) / self._moments[1][which]
+        _, centre, scale = self._learnt
+        scaled = X - centre[which, None]
+        scaled *= scale[which, None]
         scaled[np.isnan(scaled)] = 0
         return scaled
 
     def untransform(self, form: LinearForm) -> LinearForm:
-        slopes = form.slopes / self._moments[1][:, 0]
-        return LinearForm(form.intercept - (slopes * self._moments[0][:, 0]).sum(axis=1), slopes)
+        _, centre, scale = self._learnt
+        slopes = form.slopes * scale
+        return LinearForm(form.intercept - (slopes * centre).sum(axis=1), slopes)

@@ -61,12 +61,15 @@ class StepFits(WrapperFits):
         """The step as learnt from all rows."""
         raise NotImplementedError
 
+    def transformed(self) -> Floats:
+        return self.transform(slice(None), self.data.X)
+
     def untransform(self, form: LinearForm) -> LinearForm:
         raise NotImplementedError
 
     @cached_property
     def _inner(self) -> Fits:
-        data = self.data.with_features(self.transform(slice(None), self.data.X))
+        data = self.data.with_features(self.transformed())
         return self.learner.learner.share(data, self.probabilities)
 
     def shortcut(self, splits: Splits) -> tuple[Predictions, Flags] | None:
