@@ -1,29 +1,39 @@
-"""Both sides run on one thread, in turns, and each keeps its best round."""
+"""Clocks and tables. Where two sides race they take turns, and each keeps its best round."""
 
 import time
 
 from threadpoolctl import threadpool_limits
 
-ROUNDS, SECONDS = 2, 0.7
 
-
-def seconds_each(work, count):
+def seconds(work):
     start = time.perf_counter()
-    work(count)
-    return (time.perf_counter() - start) / count
+    work()
+    return time.perf_counter() - start
 
 
-def heading(*names, rival="scikit-learn"):
-    print(f"| {' | '.join(names)} | {rival}, ms | simlib, ms | ratio |")
-    print("|---" * len(names) + "|--:|--:|--:|")
-
-
-def race(names, theirs, ours, least=1):
-    """Each side is a function that does its job a given number of times."""
+def best_times(*sides, budget=0.3):
+    """Rounds go on until the budget is spent. The first also warms each side up."""
+    best, start, rounds = [float("inf")] * len(sides), time.perf_counter(), 0
     with threadpool_limits(1):
-        ours(2)  # loads or compiles the kernels
-        count = max(least, int(SECONDS / seconds_each(ours, least)))
-        rounds = [(seconds_each(theirs, 1), seconds_each(ours, count)) for _ in range(ROUNDS)]
-    slow, fast = map(min, zip(*rounds, strict=True))
-    times = f"{1e3 * slow:,.0f} | {1e3 * fast:,.3g} | {slow / fast:,.0f}x"
-    print(f"| {' | '.join(names)} | {times} |", flush=True)
+        while (spent := time.perf_counter() - start) < budget or (rounds < 2 and spent < 2):
+            best = [min(known, seconds(side)) for known, side in zip(best, sides, strict=True)]
+            rounds += 1
+    return best
+
+
+def heading(title, text, numbers):
+    print(f"\n{title}\n")
+    row(*text, *numbers)
+    print("|---" * len(text) + "|--:" * len(numbers) + "|")
+
+
+def row(*cells):
+    print(f"| {' | '.join(map(str, cells))} |", flush=True)
+
+
+def figure(value):
+    return f"{value:,.0f}" if value >= 100 else f"{value:.3g}"
+
+
+def ratio(value):
+    return f"{value:,.0f}x" if value >= 10 else f"{value:.2g}x"

@@ -13,10 +13,9 @@ from numpy.typing import ArrayLike
 from simlib.core.arrays import Ints, lengths
 from simlib.core.datasets import Dataset, Datasets
 from simlib.core.kind import Task
-from simlib.core.streams import Streams
 from simlib.errors import FitError, InputError
 from simlib.estimate_table import Row, as_frame
-from simlib.evaluate import hold_out, scheme_splits
+from simlib.evaluate import hold_out
 from simlib.learners.base import Fits, Learner
 from simlib.metrics.base import Metric
 from simlib.populations.base import learner_seeds
@@ -28,6 +27,7 @@ from simlib.schemes.base import Scheme
 from simlib.schemes.scoring import Estimate
 from simlib.simulate import NO_DEFINED_FOLD
 from simlib.sources import digest
+from simlib.streams import Streams
 from simlib.tabular.encoding import Encoding
 from simlib.units import Entry
 from simlib.wrappers.on_table import is_pipeline, on_table
@@ -126,7 +126,7 @@ def _rows(
     streams: Streams,
     level: float,
 ) -> Iterator[Row]:
-    held = hold_out(fits, scheme_splits(scheme.kind, fits.data, streams), level)
+    held = hold_out(fits, scheme.kind.seeded_splits(fits.data, streams), level)
     sizes = lengths(held.splits.test_start)
     for metric in metrics:
         failure = scheme.kind.metric_refusal(fits.data.shape, metric.kind)

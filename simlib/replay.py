@@ -13,7 +13,6 @@ from simlib.core.datasets import Dataset
 from simlib.core.splits import Splits
 from simlib.csv_files import write_csv
 from simlib.errors import InputError, describe, suggest
-from simlib.evaluate import scheme_splits
 from simlib.learners.base import Fits
 from simlib.pipeline.launch import workflow_root
 from simlib.reproducible import reproducible
@@ -46,7 +45,7 @@ def replay(
             raise InputError(f"replicate {replicate} fails at once: {describe(error)}") from error
         for entry in unit.schemes:
             try:
-                splits = scheme_splits(entry.kind, data, simulation.streams(one))
+                splits = entry.kind.seeded_splits(data, simulation.streams(one))
                 files["folds"].append(_fold_table(entry.label, splits))
                 files["predictions"].append(_prediction_table(entry.label, splits, fits))
             except Exception as error:

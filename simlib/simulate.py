@@ -7,12 +7,12 @@ import numpy as np
 
 from simlib.core.arrays import Floats, run_means
 from simlib.core.datasets import Datasets
-from simlib.core.streams import Streams
 from simlib.errors import describe, is_the_machines, tolerating_failure
-from simlib.evaluate import hold_out, scheme_splits
+from simlib.evaluate import hold_out
 from simlib.learners.base import Fits
 from simlib.outcomes import Outcomes
 from simlib.schemes.base import Scheme
+from simlib.streams import Streams
 from simlib.truth.oracle import Oracle
 from simlib.units import Unit
 
@@ -107,7 +107,7 @@ class Simulation:
         return fits
 
     def _estimate(self, fits: Fits, scheme: Scheme, streams: Streams, out: Outcomes) -> None:
-        splits = scheme_splits(scheme, fits.data, streams)
+        splits = scheme.seeded_splits(fits.data, streams)
         out.fits[:] = np.diff(splits.first) + scheme.simulated_fits()
         out.train_rows[:] = run_means(splits.train_sizes(fits.data.n).astype(float), splits.first)
         sizes = np.diff(splits.test_start)

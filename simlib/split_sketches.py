@@ -6,8 +6,7 @@ from contextlib import suppress
 import numpy as np
 
 from simlib.core.splits import Splits
-from simlib.core.streams import Streams
-from simlib.evaluate import scheme_splits
+from simlib.streams import Streams
 from simlib.units import Unit
 
 _SIZES, _SPLITS, _SCHEMES = (30, 60), 5, 40
@@ -23,7 +22,7 @@ def sketches(units: Sequence[Unit]) -> dict[str, list[str]]:
                 if (unit.data.label, n) not in drawn:
                     drawn[unit.data.label, n] = unit.data.kind.datasets(n, streams)
                 if not scheme.refusal((data := drawn[unit.data.label, n]).shape):
-                    found[label] = _lines(scheme_splits(scheme, data, streams), n)
+                    found[label] = _lines(scheme.seeded_splits(data, streams), n)
                     break
     return found
 

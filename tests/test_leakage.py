@@ -6,8 +6,8 @@ import numpy as np
 import pytest
 
 import simlib
-from simlib.core.streams import Streams
 from simlib.scenario.catalog import Catalog
+from simlib.streams import Streams
 from simlib.wrappers.base import inner_splits
 from tests.support import STREAMS, kind
 

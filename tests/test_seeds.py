@@ -5,6 +5,7 @@ import pandas as pd
 import pytest
 
 import simlib
+from simlib.kernels.normals import normals
 from simlib.outcomes import Outcomes
 from simlib.scenario.model import load_scenario
 from simlib.simulate import Simulation
@@ -119,3 +120,13 @@ def test_splitting_again_measures_the_partitions_share():
     assert once.variance_partition == pytest.approx(8 * often.variance_partition, abs=margin)
     assert once.variance_partition > margin
     assert loo.variance_partition == 0
+
+
+def test_normals_are_numpys_to_the_last_bit():
+    states = np.random.default_rng(0).bit_generator.random_raw((3, 4))
+    normals(found := np.empty((3, 300_000)), states)
+    assert (np.abs(found) > 3.7).sum() > 100  # the tail has its own method
+    for own, words in zip(found, states, strict=True):
+        bits = np.random.SFC64()
+        bits.state = bits.state | {"state": {"state": words}}
+        np.testing.assert_array_equal(own, np.random.Generator(bits).standard_normal(len(own)))

@@ -17,9 +17,8 @@ from simlib.calibration.surrogates import fit_surrogates
 from simlib.core.arrays import Floats
 from simlib.core.datasets import Datasets
 from simlib.core.kind import BOTH_TASKS, Task
-from simlib.core.streams import Streams
 from simlib.errors import InputError, describe
-from simlib.evaluate import hold_out, scheme_splits
+from simlib.evaluate import hold_out
 from simlib.learners.base import Fits, Learner
 from simlib.learners.baseline import Baseline
 from simlib.metrics.base import Metric
@@ -32,6 +31,7 @@ from simlib.scenario.entries import expand
 from simlib.schemes.base import PlainScheme
 from simlib.schemes.scoring import HeldOut
 from simlib.sources import digest
+from simlib.streams import Streams
 from simlib.tabular.table import Roles, Table, load_table
 from simlib.wrappers.on_table import on_table
 
@@ -140,7 +140,7 @@ class _Adviser:
         basis = (scheme, own) if self.shape.groups or self.shape.times else (usual, held)
         (lower, upper), how = self._calibrated(*basis, study), "calibrated"
         if np.isnan(lower + upper):
-            found = usual.model_copy(update={"interval": "corrected_t"}).estimate(held, metric)
+            found = usual.changed(interval="corrected_t").estimate(held, metric)
             lower, upper, how = np.ravel(found.lower)[0], np.ravel(found.upper)[0], "by corrected t"
         repeats = int(np.clip(affordable / 100, 1, 10))
         return Advice(
@@ -172,7 +172,7 @@ class _Adviser:
 
     def _held(self, fits: Fits, scheme: PlainScheme) -> HeldOut:
         try:
-            return hold_out(fits, scheme_splits(scheme, self.data, self.streams), self.level)
+            return hold_out(fits, scheme.seeded_splits(self.data, self.streams), self.level)
         except Exception as error:
             raise InputError(f"{scheme.name()} fails on this table: {describe(error)}") from error
 
@@ -180,7 +180,7 @@ class _Adviser:
         scheme = single_split(self.shape)
         if not scheme.is_random(self.shape):
             return np.zeros(0)
-        held = self._held(fits, scheme.model_copy(update={"repeats": seeds}))
+        held = self._held(fits, scheme.changed(repeats=seeds))
         scores = self.metric.finish(held.scores(self.metric, held.splits.test_start))
         return scores[~np.isnan(scores)]
 
@@ -191,7 +191,7 @@ class _Adviser:
             {"repeats": repeats} if usual.is_random(self.shape) else {}
         )
         scheme, metric = (
-            usual.model_copy(update=changes),
+            usual.changed(**changes),
             Mse() if self.metric.kind == "rmse" else self.metric,
         )
         held, found = self._held(fits, scheme), []

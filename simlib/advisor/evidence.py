@@ -61,7 +61,7 @@ def candidates(shape: Shape, metric: Metric, affordable_fits: float) -> list[Pla
             and scheme.name() != chosen[0].name()
             and (fits <= affordable_fits or len(chosen) == 1)
         ):
-            chosen.append(scheme.model_copy(update={"interval": "wald"}))
+            chosen.append(scheme.changed(interval="wald"))
     return chosen
 
 

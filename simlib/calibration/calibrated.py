@@ -9,7 +9,6 @@ from simlib.calibration.pivot import FEWEST_DRAWS, Draws, calibrate
 from simlib.calibration.surrogates import Surrogate, fit_surrogates
 from simlib.core.datasets import Datasets, Shape
 from simlib.core.splits import Splits
-from simlib.core.streams import Streams
 from simlib.learners.base import Learner
 from simlib.metrics.base import Metric
 from simlib.outcomes import Outcomes
@@ -19,6 +18,7 @@ from simlib.schemes.kfold import KFold
 from simlib.schemes.scoring import Estimate, HeldOut
 from simlib.schemes.time import ForwardChain
 from simlib.simulate import Simulation
+from simlib.streams import Streams
 from simlib.units import Entry, Unit
 
 

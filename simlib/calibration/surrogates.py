@@ -18,7 +18,6 @@ from simlib.core.datasets import Dataset, Datasets
 from simlib.core.kind import Task
 from simlib.core.laws import ClassLaw, Observed, pick_class
 from simlib.core.predictions import Predictions
-from simlib.core.streams import Streams
 from simlib.evaluate import hold_out
 from simlib.kernels.autoregression import autoregress
 from simlib.learners.base import Fits, Learner
@@ -30,6 +29,7 @@ from simlib.metrics.classification import LogLoss
 from simlib.populations.base import Population, learner_seeds
 from simlib.populations.new_rows import NewRows, TestSets
 from simlib.schemes.kfold import KFold
+from simlib.streams import Streams
 from simlib.wrappers.base import inner_splits
 from simlib.wrappers.standardised import Standardised
 from simlib.wrappers.tuned import Tuned

@@ -47,7 +47,9 @@ class Dataset:
 
     def take(self, rows: Ints) -> Self:
         groups, time = _at(self.groups, rows), _at(self.time, rows)
-        return type(self)(self.X[rows], self.y[rows], self.classes, self.seed, groups, time)
+        return type(self)(
+            self.X.take(rows, axis=0), self.y[rows], self.classes, self.seed, groups, time
+        )
 
 
 @dataclass(frozen=True)

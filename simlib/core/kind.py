@@ -1,7 +1,7 @@
 """A kind is declared once: its settings, checks, label and documentation come from its class."""
 
 from pathlib import Path
-from typing import Any, ClassVar, Literal
+from typing import Any, ClassVar, Literal, Self
 
 from pydantic import BaseModel, ConfigDict, field_serializer
 
@@ -38,6 +38,12 @@ class Kind(BaseModel):
     def identity(self) -> dict[str, Any]:
         """What seeds and digests are made from. Spelling out a default does not change it."""
         return {"kind": self.kind, **self.model_dump(exclude_defaults=True)}
+
+    def changed(self, **settings: Any) -> Self:
+        """Built afresh, as a copy would carry what this one has cached."""
+        return type(self)(
+            **{name: getattr(self, name) for name in self.model_fields_set} | settings
+        )
 
     def label(self) -> str:
         """The kind with the settings that were given, such as `kfold(folds=5)`."""

@@ -37,7 +37,7 @@ class Splits(NamedTuple):
         changes = slice(self.change_start[split], self.change_start[split + 1])
         weights = np.ones(n, np.int64)
         weights[self.change_rows[changes]] = self.change_weights[changes]
-        return np.repeat(np.arange(n), weights)
+        return np.arange(n).repeat(weights)
 
     def weights(self, some: Ints, n: int) -> Ints:
         """Some splits x rows: the training weights in full."""

@@ -1,1 +1,1 @@
-"""Compiled inner loops: arrays in, arrays out, no random numbers."""
+"""Compiled inner loops: arrays in, arrays out, and no state of their own."""

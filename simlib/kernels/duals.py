@@ -11,7 +11,7 @@ import numpy as np
 from simlib.core.arrays import Flags, Floats, Ints
 from simlib.core.splits import Splits
 from simlib.kernels.compile import helper, kernel, leaf
-from simlib.kernels.linalg import add_scaled, cholesky, dot, least_share, solve
+from simlib.kernels.linalg import add_scaled, cholesky, copy, dot, least_share, solve
 from simlib.kernels.tiles import square
 
 _LEAST_SHARE = 1e-3  # inner products square the condition number
@@ -136,6 +136,39 @@ def discriminate(K: Floats, weights: Ints, y: Ints, classes: int, columns: int) 
                 found.weights[s, c, rows[i]] = total * root[i] * a[i]
         found.solved[s] = True
     return found
+
+
+@kernel
+def factor_all(K: Floats, centred: bool) -> tuple[Floats, Flags]:
+    """Rows with these inner products, and whether they are clearly independent.
+
+    Centred rows are given a constant feature first, which a fit with an intercept ignores.
+    """
+    count, n, _ = K.shape
+    out, clear, L = np.zeros_like(K), np.empty(count, np.bool_), square(n)
+    for b in range(count):
+        constant = np.trace(K[b]) / n / n * centred
+        for i in range(n):
+            for j in range(i + 1):
+                L[i, j] = K[b, i, j] + constant
+        clear[b] = _is_clear(L, n)
+        for i in range(n):
+            copy(out[b, i], L[i, :i])
+            out[b, i, i] = 1 / L[i, i]
+    return out, clear
+
+
+@kernel
+def undo_factor(L: Floats, slopes: Floats) -> Floats:
+    """From slopes on the rows of `factor_all`, the weights of the original rows."""
+    out = slopes.copy()
+    for b in range(len(out)):
+        for c in range(out.shape[1]):
+            x = out[b, c]
+            for i in range(len(x) - 1, -1, -1):
+                x[i] /= L[b, i, i]
+                add_scaled(x, -x[i], L[b, i, :i])
+    return out
 
 
 @kernel

@@ -83,6 +83,19 @@ def store(context: Any, array: Any, at: Any, value: Any) -> Any:
 
 
 @intrinsic
+def prefetch(context: Any, array: Any, at: Any) -> Any:
+    """Start to bring an element's cache line in, without waiting for it."""
+
+    def emit(builder: Any, data: Any, at: Any) -> Any:
+        address = builder.bitcast(builder.gep(data, [at]), ir.IntType(8).as_pointer())
+        shape = ir.FunctionType(ir.VoidType(), [address.type, _INDEX, _INDEX, _INDEX])
+        function = get_or_insert_function(builder.module, shape, "llvm.prefetch.p0")
+        return builder.call(function, [address, _INDEX(0), _INDEX(3), _INDEX(1)])
+
+    return types.none(array, types.int64), _emitter(emit)
+
+
+@intrinsic
 def spread(context: Any, value: Any) -> Any:
     """One number in every lane."""
     number = types.float32 if value == types.float32 else types.float64

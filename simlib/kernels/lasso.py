@@ -11,6 +11,7 @@ import numpy as np
 from simlib.core.arrays import Flags, Floats, Ints
 from simlib.core.splits import Splits
 from simlib.kernels.compile import kernel, leaf, routine
+from simlib.kernels.lanes import WIDTH
 from simlib.kernels.linalg import (
     add_scaled,
     cholesky,
@@ -24,9 +25,19 @@ from simlib.kernels.linalg import (
     subtract,
 )
 from simlib.kernels.splits import changes
-from simlib.kernels.tiles import add_rows, aligned_zeros, clear, padded, square
+from simlib.kernels.tiles import (
+    STREAMS,
+    add_gram_rows,
+    add_rows,
+    aligned_empty,
+    aligned_zeros,
+    clear,
+    padded,
+    square,
+)
 
 UNIQUE, AMBIGUOUS, FAILED = 0, 1, 2
+_LISTED = 16
 _SLACK = 1e-9  # on the optimality conditions, relative to the penalty
 
 
@@ -39,10 +50,15 @@ class _Work(NamedTuple):
     mean: Floats
     pull: Floats  # minus the gradient of the squared error
     active: Ints
+    shortlist: Ints
     sign: Floats
     step: Floats
-    scratch: Floats  # 2 x rows or features
+    scratch: Floats  # 2 x features
     every: Ints  # row
+    ones: Floats
+    changes: Floats  # in the weights of a split's rows
+    lacking: Ints
+    panel: Floats
     factor: Floats
 
 
@@ -76,18 +92,23 @@ def fit(
     out, status = np.zeros(len(splits.test_rows)), np.zeros(len(splits.repeat), np.int64)
     last, most = start.copy(), min(size, n + 2)
     work = _Work(
-        aligned_zeros(size, size),
+        aligned_empty(size, size),
         np.zeros(size, np.bool_),
-        aligned_zeros(size, size),
+        aligned_empty(size, size),
         np.zeros(size, np.bool_),
         np.zeros(size),
         np.zeros(size),
         np.empty(size),
         np.empty(size, np.int64),
+        np.empty(size, np.int64),
         np.empty(size),
         np.empty(size),
-        np.empty((2, max(n, size))),
+        np.empty((2, size)),
         np.arange(n),
+        np.ones(n),
+        np.empty(n),
+        np.empty(size, np.int64),
+        aligned_zeros(STREAMS, WIDTH),
         square(most),
     )
     for b in range(len(data)):
@@ -112,56 +133,65 @@ def _one_dataset(
     clear(work.total)
     for j in range(p + 1):
         work.made[j] = False
-    for i in range(len(data)):
-        add_scaled(work.total, 1.0, data[i])
+    add_rows(work.total, data, work.every, work.ones)
     for s in range(splits.first[b], splits.first[b + 1]):
         rows, weights = changes(splits, s)
         size = float(len(data))
         copy(work.mean, work.total)
         for k in range(len(rows)):
-            size += weights[k] - 1
-            add_scaled(work.mean, weights[k] - 1.0, data[rows[k]])
+            work.changes[k] = weights[k] - 1
+            size += work.changes[k]
+        add_rows(work.mean, data, rows, work.changes)
         set_scaled(work.mean, intercept / size, work.mean)
         for j in range(p + 1):
             work.split_made[j] = False
         copy(beta, start)
-        status[s] = _solve(beta, data, rows, weights, size, alpha * size, work)
+        status[s] = _solve(beta, data, rows, size, alpha * size, work)
         level = work.mean[p] - dot(beta, work.mean)
         for t in range(splits.test_start[s], splits.test_start[s + 1]):
             out[t] = level + dot(beta, data[splits.test_rows[t]])
 
 
 @routine
-def _make_column(j: int, data: Floats, rows: Ints, weights: Ints, size: float, work: _Work) -> None:
-    factors, column = work.scratch[0], work.split_gram[j]
-    if not work.made[j]:
-        for i in range(len(data)):
-            factors[i] = data[i, j]
+def _make_columns(wanted: Ints, data: Floats, rows: Ints, size: float, work: _Work) -> None:
+    """Those of the split's Gram matrix that it lacks. Several share one pass over the rows."""
+    lacking = _lacking(work.lacking, wanted, work.made)
+    for j in work.lacking[:lacking]:
         clear(work.gram[j])
-        add_rows(work.gram[j], data, work.every, factors)
-    copy(column, work.gram[j])
-    for k in range(len(rows)):
-        factors[k] = (weights[k] - 1) * data[rows[k], j]
-    add_rows(column, data, rows, factors)
-    add_scaled(column, -size * work.mean[j], work.mean)
-    work.made[j] = work.split_made[j] = True
+    if lacking:
+        add_gram_rows(work.gram, work.lacking[:lacking], data, work.every, work.ones, work.panel)
+    some = work.lacking[: _lacking(work.lacking, wanted, work.split_made)]
+    for j in some:
+        copy(work.split_gram[j], work.gram[j])
+        add_scaled(work.split_gram[j], -size * work.mean[j], work.mean)
+    add_gram_rows(work.split_gram, some, data, rows, work.changes, work.panel)
+
+
+@leaf
+def _lacking(out: Ints, wanted: Ints, made: Flags) -> int:
+    count = 0
+    for j in wanted:
+        out[count] = j
+        count += not made[j]
+        made[j] = True
+    return count
 
 
 @routine
-def _solve(
-    beta: Floats, data: Floats, rows: Ints, weights: Ints, size: float, penalty: float, work: _Work
-) -> int:
+def _solve(beta: Floats, data: Floats, rows: Ints, size: float, penalty: float, work: _Work) -> int:
     p, count, status = len(beta), 0, UNIQUE
     active, sign, pull, gram = work.active, work.sign, work.pull, work.split_gram
-    _make_column(p, data, rows, weights, size, work)
-    for j in range(p):
-        if beta[j]:
-            _make_column(j, data, rows, weights, size, work)
-            if gram[j, j] > 1e-7 * work.gram[j, j]:
-                active[count], sign[count] = j, np.sign(beta[j])
-                count += 1
-            else:  # constant here, or else downdating has lost its digits
-                beta[j], status = 0.0, AMBIGUOUS
+    wanted = 0
+    for j in range(p + 1):
+        work.shortlist[wanted] = j
+        wanted += j == p or beta[j] != 0
+    _make_columns(work.shortlist[:wanted], data, rows, size, work)
+    for j in work.shortlist[: wanted - 1]:
+        if gram[j, j] > 1e-7 * work.gram[j, j]:
+            active[count], sign[count] = j, np.sign(beta[j])
+            count += 1
+        else:  # constant here, or else downdating has lost its digits
+            beta[j], status = 0.0, AMBIGUOUS
     for a in range(count):
         _fill_row(a, work)
     if cholesky(work.factor, count) == 0:
@@ -172,32 +202,71 @@ def _solve(
         for a in range(count):
             work.scratch[0, a] = -beta[active[a]]
         add_rows(pull, gram, active[:count], work.scratch[0])
+        listed, steady = 0, True
         if settled:
-            joining, strongest = _strongest(pull, beta)
+            strongest = _strongest(pull, beta)
             if strongest <= penalty * (1 + _SLACK):
                 tied = strongest > penalty * (1 - 100 * _SLACK)
                 return AMBIGUOUS if tied or least_share(work.factor, count) < 1e-6 else status
-            if count == len(work.factor):
-                return FAILED
-            if not work.split_made[joining]:
-                _make_column(joining, data, rows, weights, size, work)
-            active[count], sign[count] = joining, np.sign(pull[joining])
-            _fill_row(count, work)
-            if not extend_factor(work.factor, count):
-                return FAILED
-            count += 1
-        count, settled = _step(beta, count, penalty, work)
+            listed = _shortlist(work.shortlist, pull, beta, penalty, strongest)
+            _make_columns(work.shortlist[:listed], data, rows, size, work)
+        # Until the list is spent, only its features' pulls are kept up to date.
+        for _ in range(4 * _LISTED):
+            if settled:
+                joining = _next_to_join(work.shortlist[:listed], beta, count, penalty, work)
+                if joining < 0:
+                    break
+                if count == len(work.factor):
+                    return FAILED
+                active[count], sign[count] = joining, np.sign(pull[joining])
+                _fill_row(count, work)
+                if not extend_factor(work.factor, count):
+                    return FAILED
+                count += 1
+            count, settled, steady = _step(beta, count, penalty, work)
+            if not steady:
+                break
     return FAILED
 
 
 @leaf
-def _strongest(pull: Floats, beta: Floats) -> tuple[int, float]:
-    """Among the features that are out; of tied ones, the first."""
-    found, strongest, to_beat = -1, 0.0, 0.0
+def _strongest(pull: Floats, beta: Floats) -> float:
+    """Among the features that are out."""
+    strongest = 0.0
     for j in range(len(beta)):
-        if abs(pull[j]) * (beta[j] == 0) > to_beat:
-            found, strongest, to_beat = j, abs(pull[j]), abs(pull[j]) * (1 + _SLACK)
-    return found, strongest
+        strongest = max(strongest, abs(pull[j]) * (beta[j] == 0))
+    return strongest
+
+
+@leaf
+def _shortlist(out: Ints, pull: Floats, beta: Floats, penalty: float, strongest: float) -> int:
+    """The features that are out and pull hardest, in their order."""
+    bar = penalty
+    while True:
+        listed = 0
+        for j in range(len(beta)):
+            out[listed] = j
+            listed += (abs(pull[j]) > bar) & (beta[j] == 0)
+        if listed <= _LISTED or strongest - bar < 1e-6 * strongest:
+            return listed
+        bar += (strongest - bar) / 3
+
+
+@leaf
+def _next_to_join(listed: Ints, beta: Floats, count: int, penalty: float, work: _Work) -> int:
+    """Of tied features, the first. -1 if none should."""
+    gram, pull, found, to_beat = work.split_gram, work.pull, -1, penalty * (1 + _SLACK / 2)
+    pulls = work.scratch[0]
+    for k in range(len(listed)):
+        pulls[k] = gram[len(beta), listed[k]]
+    for a in range(count):
+        column, slope = gram[work.active[a]], beta[work.active[a]]
+        for k in range(len(listed)):
+            pulls[k] -= slope * column[np.uint64(listed[k])]
+    for k, j in enumerate(listed):
+        if beta[j] == 0 and abs(pulls[k]) > to_beat:
+            found, to_beat, pull[j] = j, abs(pulls[k]) * (1 + _SLACK), pulls[k]
+    return found
 
 
 @leaf
@@ -210,8 +279,11 @@ def _fill_row(a: int, work: _Work) -> None:
 
 
 @routine
-def _step(beta: Floats, count: int, penalty: float, work: _Work) -> tuple[int, bool]:
-    """Newton's step for the present signs, cut short where a slope reaches zero and leaves."""
+def _step(beta: Floats, count: int, penalty: float, work: _Work) -> tuple[int, bool, bool]:
+    """Newton's step for the present signs, cut short where a slope reaches zero and leaves.
+
+    Returns the active count, whether that is its optimum, and whether the pulls can be trusted.
+    """
     active, sign, step, L = work.active, work.sign, work.step, work.factor
     share = 1.0
     for a in range(count):
@@ -225,11 +297,12 @@ def _step(beta: Floats, count: int, penalty: float, work: _Work) -> tuple[int, b
     large = False
     for a in range(count):
         beta[active[a]] += length * step[a]
+        work.pull[active[a]] += length * (penalty * sign[a] - work.pull[active[a]])
         large |= abs(step[a]) > 1e-4 * abs(beta[active[a]])
     if leaving < 0:
-        return count, share > 1e-4 or not large  # an ill-conditioned step is refined
+        return count, share > 1e-4 or not large, share > 1e-4  # an ill-conditioned step is refined
     beta[active[leaving]] = 0.0
     shrink_factor(L, count, leaving, work.scratch[0], work.scratch[1])
     for a in range(leaving, count - 1):
         active[a], sign[a] = active[a + 1], sign[a + 1]
-    return count - 1, count == 1
+    return count - 1, count == 1, share > 1e-4

@@ -10,34 +10,39 @@ import numpy as np
 
 from simlib.core.arrays import Flags, Floats, Ints
 from simlib.core.splits import Splits
-from simlib.kernels.compile import kernel, leaf, routine
+from simlib.kernels.compile import kernel, routine
 from simlib.kernels.lanes import WIDTH, load, multiply_add, spread, store
 from simlib.kernels.linalg import (
     add_scaled,
     copy,
     dot,
     eliminate,
-    long_dot,
+    fill_leftovers,
     solve_upper,
     subtract,
 )
 from simlib.kernels.orthonormal import COLLINEAR, allocate, orthonormalise
-from simlib.kernels.splits import changes
-from simlib.kernels.tiles import aligned_zeros, clear, padded, reweighted_gram, square
-
-_FITS_IN_CACHE = 100_000  # numbers
+from simlib.kernels.splits import changes, drops_few
+from simlib.kernels.tiles import (
+    aligned_empty,
+    aligned_zeros,
+    clear,
+    padded,
+    reweighted_gram,
+    square,
+)
 
 
 @kernel
 def factorise(
     X: Floats, y: Floats, intercept: bool, alpha: float
 ) -> tuple[Floats, Floats, Floats, Floats, Ints]:
-    """For each dataset: e and then Z's columns; leverages; coefficients; conditioning; the rank."""
+    """For each dataset: [e, Z]; [leverage, e]; coefficients; conditioning; the rank."""
     datasets, n, p = X.shape
     size = p + 1  # without an intercept its column stays zero
     rows, width = padded(n + (p if alpha > 0 else 0)), padded(size + 1)
-    Z = aligned_zeros(datasets * rows, width).reshape(datasets, rows, width)
-    leverage, coefficients = np.empty((datasets, n)), np.empty((datasets, size))
+    Z = aligned_empty(datasets * rows, width).reshape(datasets, rows, width)
+    leverage, coefficients = np.empty((datasets, n, 2)), np.empty((datasets, size))
     conditioning, rank = np.empty(datasets), np.empty(datasets, np.int64)
     L, work, each = square(width), allocate(width), aligned_zeros(2, width)
     for b in range(datasets):
@@ -60,6 +65,7 @@ def _fill_design(
     """Measuring from a few rows' mean removes any offset, and zeroes a constant column."""
     n, p = X.shape
     some = min(n, 8) * intercept
+    clear(Z[n:])
     for j in range(p):
         origin[j] = X[0, j] * intercept
         for i in range(1, some):
@@ -67,7 +73,8 @@ def _fill_design(
         if alpha > 0:
             Z[n + j, 2 + j] = np.sqrt(alpha)
     for i in range(n):
-        Z[i, 1] = intercept
+        store(Z, (i + 1) * Z.shape[1] - WIDTH, spread(0.0))
+        Z[i, 0], Z[i, 1] = 0.0, intercept
         subtract(Z[i, 2:], X[i], origin)
     return y[0] * intercept
 
@@ -83,8 +90,8 @@ def _project(Z: Floats, beta: Floats, leverage: Floats, y: Floats, level: float)
                 part = multiply_add(spread(y[i] - level), load(Z, i * width + j), part)
             store(beta, j, load(beta, j) + part)
     for i in range(len(y)):
-        leverage[i] = dot(Z[i], Z[i])
-        Z[i, 0] = (y[i] - level) - dot(beta, Z[i])
+        leverage[i, 0] = dot(Z[i], Z[i])
+        leverage[i, 1] = Z[i, 0] = (y[i] - level) - dot(beta, Z[i])
 
 
 @kernel
@@ -96,8 +103,6 @@ def held_out(
     out, refit = np.empty(len(splits.test_rows)), np.zeros(len(splits.repeat), np.bool_)
     A, scratch = aligned_zeros(width, width), aligned_zeros(2, width)
     for b in range(len(Z)):
-        if Z[b].size <= _FITS_IN_CACHE:  # one pass in order spares a cache miss for every row
-            scratch[1, 0] = long_dot(Z[b].ravel(), Z[b].ravel())
         _one_dataset(
             out, refit, Z[b], leverage[b], y[b], size, least_pivot[b], splits, b, A, scratch
         )
@@ -122,12 +127,15 @@ def _one_dataset(
     for s in range(splits.first[b], splits.first[b + 1]):
         rows, weights = changes(splits, s)
         first, last = splits.test_start[s], splits.test_start[s + 1]
-        if not _drops_few(weights, size):
+        if not drops_few(weights, size):
             reweighted_gram(A, Z, rows, weights)
             pivot = eliminate(shift, A, size)
         elif len(rows) == last - first == 1 and rows[0] == splits.test_rows[first]:
-            pivot = 1 - leverage[rows[0]]
-            out[first], refit[s] = y[rows[0]] - Z[rows[0], 0] / pivot, not pivot > least_pivot
+            pivot = 1 - leverage[rows[0], 0]
+            out[first], refit[s] = (
+                y[rows[0]] - leverage[rows[0], 1] / pivot,
+                not pivot > least_pivot,
+            )
             continue
         else:
             pivot = _shift_by_rows(shift, Z, size, rows, A, errors)
@@ -138,16 +146,6 @@ def _one_dataset(
             out[t] = y[row] + dot(shift, Z[row])
 
 
-@leaf
-def _drops_few(weights: Ints, size: int) -> bool:
-    if 2 * len(weights) > size:
-        return False
-    kept = 0
-    for weight in weights:
-        kept += weight
-    return kept == 0
-
-
 @routine
 def _shift_by_rows(
     shift: Floats, Z: Floats, size: int, rows: Ints, A: Floats, errors: Floats
@@ -155,8 +153,7 @@ def _shift_by_rows(
     """Woodbury's form, with an equation for each dropped row."""
     for i in range(len(rows)):
         A[i + 1, 0] = Z[rows[i], 0]
-        for j in range(i + 1):
-            A[i + 1, j + 1] = (i == j) - dot(Z[rows[i], 1 : size + 1], Z[rows[j], 1:])
+    fill_leftovers(A, Z, rows, 1)
     pivot = eliminate(errors, A, len(rows))
     for j in range(size + 1):
         shift[j] = 0.0

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from simlib.core.arrays import Floats
+from simlib.core.arrays import Floats, Ints
 from simlib.kernels.compile import leaf, routine
 from simlib.kernels.lanes import WIDTH, load, load_one, multiply_add, spread, store, total
 from simlib.kernels.tiles import add_tile, product_tile
@@ -91,6 +91,15 @@ def transpose(target: Floats, source: Floats, rows: int, columns: int) -> None:
     for i in range(rows):
         for j in range(columns):
             target[i, j] = source[j, i]
+
+
+@routine
+def fill_leftovers(A: Floats, Z: Floats, rows: Ints, skip: int) -> None:
+    """The lower triangle of I - R R', for some rows R of Z. Both A and Z are entered at `skip`."""
+    for i in range(len(rows)):
+        own = Z[rows[i], skip:]
+        for j in range(i + 1):
+            A[skip + i, skip + j] = (i == j) - dot(own, Z[rows[j], skip:])
 
 
 @routine

@@ -12,7 +12,7 @@ from simlib.kernels.logistic_objective import Problem, allocate, fill_block, sta
 from simlib.kernels.splits import changes
 from simlib.kernels.tiles import square
 
-_FEW_UNKNOWNS = 12  # then a Hessian costs hardly more than a gradient
+_FEW_UNKNOWNS = 8  # then a Hessian costs hardly more than a gradient
 
 
 @kernel

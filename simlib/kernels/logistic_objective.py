@@ -13,7 +13,15 @@ from simlib.kernels.compile import helper, leaf, routine
 from simlib.kernels.exponential import exp
 from simlib.kernels.lanes import WIDTH, load, smallest, spread, store, total, where_less
 from simlib.kernels.linalg import add_scaled, copy, long_dot, set_scaled
-from simlib.kernels.tiles import aligned_zeros, gram, multiply, padded, square
+from simlib.kernels.tiles import (
+    add_gram,
+    aligned_zeros,
+    clear,
+    multiply,
+    padded,
+    square,
+    tiled_rows,
+)
 
 
 class Problem(NamedTuple):
@@ -41,7 +49,7 @@ class Problem(NamedTuple):
 
 @helper
 def allocate(logits: int, size: int, n: int, alpha: float) -> Problem:
-    tall, width = padded(logits), padded(size)
+    tall, width = max(logits, tiled_rows(logits)), padded(size)
     each, by_row = aligned_zeros(3 * logits + 3, n), aligned_zeros(2 * tall, n)
     return Problem(
         logits,
@@ -60,7 +68,7 @@ def allocate(logits: int, size: int, n: int, alpha: float) -> Problem:
         np.zeros((tall, size)),
         aligned_zeros(tall, width),
         each[-3],
-        aligned_zeros(n, width),
+        aligned_zeros(64, width),
         square(size),
     )
 
@@ -161,6 +169,10 @@ def penalty_gradient(out: Floats, problem: Problem) -> None:
 def find_gradient(out: Floats, problem: Problem) -> None:
     size = len(problem.design)
     penalty_gradient(out, problem)
+    if problem.logits == 1:
+        for j in range(size):
+            out[j] += long_dot(problem.design[j], problem.residual[0])
+        return
     multiply(problem.sums, problem.residual, problem.rows, problem.logits, len(problem.y))
     for a in range(problem.logits):
         add_scaled(out[a * size :], 1.0, problem.sums[a, :size])
@@ -178,9 +190,12 @@ def slope_along_step(problem: Problem, scratch: Floats) -> float:
 @routine
 def fill_block(problem: Problem, penalty: float) -> None:
     """The design's Gram matrix under the weights in `curvature`, plus a penalty on the slopes."""
-    for i in range(len(problem.rows)):
-        set_scaled(problem.scaled[i], problem.curvature[i], problem.rows[i])
-    gram(problem.block, problem.rows, problem.scaled)
+    clear(problem.block)
+    for start in range(0, len(problem.rows), len(problem.scaled)):
+        rows = problem.rows[start : start + len(problem.scaled)]
+        for i in range(len(rows)):
+            set_scaled(problem.scaled[i], problem.curvature[start + i], rows[i])
+        add_gram(problem.block, rows, problem.scaled)
     for j in range(1, len(problem.design)):
         problem.block[j, j] += penalty
 

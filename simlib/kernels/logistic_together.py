@@ -17,22 +17,32 @@ from simlib.core.splits import Splits
 from simlib.kernels.bfgs import first_loop, second_loop
 from simlib.kernels.compile import kernel, leaf, routine
 from simlib.kernels.exponential import exp
-from simlib.kernels.lanes import WIDTH, load, spread, store
+from simlib.kernels.lanes import WIDTH, load, smallest, spread, store, where_less
 from simlib.kernels.linalg import (
     add_scaled,
     cholesky,
     copy,
     dot,
+    fill_leftovers,
     least_share,
     set_scaled,
     solve,
     transpose,
 )
-from simlib.kernels.splits import changes
-from simlib.kernels.tiles import aligned_zeros, gram, multiply, padded, reweighted_gram
+from simlib.kernels.orthonormal import Work, allocate, divide
+from simlib.kernels.splits import changes, drops_few
+from simlib.kernels.tiles import (
+    add_rows,
+    aligned_empty,
+    aligned_zeros,
+    gram,
+    multiply,
+    padded,
+    reweighted_gram,
+)
 
 _TOLERANCE = 1e-7  # on the error left in a test row's logit
-_MOST_STEPS = 30
+_MOST_STEPS = 40
 _LEAST_PIVOT = 1e-2
 _LONGEST_MOVE = 12.0  # in logits; beyond it the gradient can vanish far from the optimum
 _GROUP = 16  # splits iterated at once
@@ -81,7 +91,7 @@ def held_out(
     each = aligned_zeros(4, rows)
     matrices = aligned_zeros(rows, width), aligned_zeros(size, rows), aligned_zeros(rows, width)
     full = _Full(*matrices, each[0], each[1], each[2], each[3])
-    history = aligned_zeros(2 * _GROUP * _MOST_STEPS, width).reshape(2, _GROUP, -1, width)
+    history = aligned_empty(2 * _GROUP * _MOST_STEPS, width).reshape(2, _GROUP, -1, width)
     group = _Group(
         np.full(_GROUP, -1),
         np.zeros(_GROUP, np.int64),
@@ -89,18 +99,20 @@ def held_out(
         aligned_zeros(_GROUP, width),
         aligned_zeros(_GROUP, width),
         aligned_zeros(_GROUP, rows),
-        aligned_zeros(_GROUP * width, width).reshape(_GROUP, width, width),
+        aligned_empty(_GROUP * width, width).reshape(_GROUP, width, width),
         history[0],
         history[1],
     )
-    shares = np.empty(_MOST_STEPS)
+    shares, work = np.empty(_MOST_STEPS), allocate(width)
     for b in range(len(design)):
-        if usable[b] and _prepare(full, group.factor[0], design[b], beta[b], alpha):
+        if usable[b] and _prepare(full, group.factor[0], work, design[b], beta[b], alpha):
             _iterate(out, unsolved, full, group, shares, y[b], splits, b)
 
 
 @routine
-def _prepare(full: _Full, L: Floats, design: Floats, beta: Floats, alpha: float) -> bool:
+def _prepare(
+    full: _Full, L: Floats, work: Work, design: Floats, beta: Floats, alpha: float
+) -> bool:
     Z, Zt, rooted, eta, chance, curvature, length = full
     size, rows = design.shape
     set_scaled(eta, beta[0], design[0])
@@ -118,11 +130,8 @@ def _prepare(full: _Full, L: Floats, design: Floats, beta: Floats, alpha: float)
         L[j, j] += alpha
     if cholesky(L, size) == 0 or least_share(L, size) < 1e-6:
         return False
-    for j in range(size):
-        set_scaled(Zt[j], L[j, j], design[j])
-        for k in range(j):
-            add_scaled(Zt[j], -L[j, k] * L[j, j], Zt[k])
-    transpose(Z, Zt, rows, size)
+    divide(Z, L, size, work)
+    transpose(Zt, Z, size, rows)
     for i in range(rows):
         length[i] = np.sqrt(dot(Z[i], Z[i]))
         set_scaled(rooted[i], np.sqrt(curvature[i]), Z[i])
@@ -140,9 +149,7 @@ def _iterate(
     splits: Splits,
     b: int,
 ) -> None:
-    size, waiting, longest = len(full.Zt), splits.first[b], 0.0
-    for length in full.length:
-        longest = max(longest, length)
+    size, waiting = len(full.Zt), splits.first[b]
     while True:
         used = 0
         for slot in range(_GROUP):
@@ -155,10 +162,11 @@ def _iterate(
             return
         multiply(group.remainder, group.move, full.Zt, used, size)
         for slot in range(used):
-            if group.split[slot] >= 0:
-                _to_remainder(
-                    group.remainder[slot], group.move[slot], full, y, splits, group.split[slot]
-                )
+            s = group.split[slot]
+            if s >= 0:
+                longest = _to_remainder(group.remainder[slot], group.move[slot], full, y, splits, s)
+                if not longest < _LONGEST_MOVE:
+                    group.split[slot] = -1
         multiply(group.fresh, group.remainder, full.Z, used, len(y))
         for slot in range(used):
             s, move, k = group.split[slot], group.move[slot], group.steps[slot]
@@ -170,9 +178,7 @@ def _iterate(
             copy(group.gradient[slot], group.fresh[slot])
             _take_step(group, slot, shares, full, splits)
             tested = splits.test_rows[splits.test_start[s] : splits.test_start[s + 1]]
-            if not np.sqrt(dot(move, move)) * longest < _LONGEST_MOVE:
-                group.split[slot] = -1
-            elif _error_left(group.taken[slot], k, full.length, tested) < _TOLERANCE:
+            if _error_left(group.taken[slot], k, full.length, tested) < _TOLERANCE:
                 group.split[slot], unsolved[s] = -1, False
                 for t in range(len(tested)):
                     out[splits.test_start[s] + t, 1] = full.eta[tested[t]] + dot(
@@ -187,8 +193,9 @@ def _start(
     group: _Group, slot: int, shares: Floats, full: _Full, y: Ints, splits: Splits, split: int
 ) -> None:
     rows, weights = changes(splits, split)
-    if len(rows) == 1:
-        pivot = 1 + (weights[0] - 1) * dot(full.rooted[rows[0]], full.rooted[rows[0]])
+    if drops_few(weights, len(full.Zt)):
+        fill_leftovers(group.factor[slot], full.rooted, rows, 0)
+        pivot = cholesky(group.factor[slot], len(rows))
     else:
         reweighted_gram(group.factor[slot], full.rooted, rows, weights)
         pivot = cholesky(group.factor[slot], len(full.Zt))
@@ -206,18 +213,26 @@ def _start(
 @leaf
 def _to_remainder(
     shift: Floats, move: Floats, full: _Full, y: Ints, splits: Splits, split: int
-) -> None:
-    """Turn Z d, in place, into the vector that Z' multiplies."""
-    one = spread(1.0)
-    for i in range(0, len(shift), WIDTH):
-        change = load(shift, i)
-        moved = one / (one + exp(spread(0.0) - load(full.eta, i) - change))
-        store(shift, i, moved - load(full.chance, i) - load(full.curvature, i) * change)
+) -> float:
+    """Turn Z d, in place, into the vector that Z' multiplies.
+
+    Returns the most that a training row's logit has moved.
+    """
+    one, lowest = spread(1.0), spread(0.0)
     rows, weights = changes(splits, split)
     for c in range(len(rows)):
+        shift[rows[c]] *= weights[c] > 0  # a row that is left out needs no sigmoid
+    for i in range(0, len(shift), WIDTH):
+        change = load(shift, i)
+        square = spread(0.0) - change * change
+        lowest = where_less(square, lowest, square, lowest)
+        moved = one / (one + exp(spread(0.0) - load(full.eta, i) - change))
+        store(shift, i, moved - load(full.chance, i) - load(full.curvature, i) * change)
+    for c in range(len(rows)):
         i = rows[c]
-        moved = shift[i] + full.chance[i] + full.curvature[i] * dot(move, full.Z[i])
-        shift[i] += (weights[c] - 1) * (moved - y[i])
+        straight = full.chance[i] + full.curvature[i] * dot(move, full.Z[i])
+        shift[i] = weights[c] * shift[i] + (weights[c] - 1) * (straight - y[i])
+    return np.sqrt(-smallest(lowest))
 
 
 @routine
@@ -227,9 +242,12 @@ def _take_step(group: _Group, slot: int, shares: Floats, full: _Full, splits: Sp
     set_scaled(step, -1.0, group.gradient[slot])
     first_loop(step, shares, taken, changed, k)
     rows, weights = changes(splits, group.split[slot])
-    if len(rows) == 1:  # Sherman-Morrison
-        z, change = full.rooted[rows[0]], weights[0] - 1
-        add_scaled(step, -change * dot(z, step) / (1 + change * dot(z, z)), z)
+    if drops_few(weights, len(full.Zt)):  # Woodbury
+        along = group.fresh[slot]
+        for c in range(len(rows)):
+            along[c] = dot(step, full.rooted[rows[c]])
+        solve(group.factor[slot], along, len(rows))
+        add_rows(step, full.rooted, rows, along)
     else:
         solve(group.factor[slot], step, len(full.Zt))
     second_loop(step, shares, taken, changed, k)

@@ -5,9 +5,9 @@ from typing import NamedTuple
 import numpy as np
 
 from simlib.core.arrays import Floats
-from simlib.kernels.compile import helper, kernel, routine
+from simlib.kernels.compile import helper, routine
 from simlib.kernels.lanes import WIDTH, load, load_one, multiply_add, spread, store
-from simlib.kernels.linalg import add_scaled, copy, dot, factor_above
+from simlib.kernels.linalg import add_scaled, dot, factor_above
 from simlib.kernels.tiles import (
     add_tile,
     aligned_zeros,
@@ -58,12 +58,12 @@ def orthonormalise(
     for j in range(size):
         if L[j, j] == 0 and work.squares[j] > 0:  # keep what is left of it, to measure that
             L[j, j], suspects = 1.0, suspects + 1
-    if _divide(Z, L, size, work) > _EXACT or suspects:
+    if divide(Z, L, size, work) > _EXACT or suspects:
         gram(work.second, Z, Z)
         for j in range(size):
             work.floors[j] = (negligible * L[j, j]) ** 2 * work.squares[j]
         factor_above(work.second, size, work.floors)
-        if _divide(Z, work.second, size, work) > 10 * _EXACT:
+        if divide(Z, work.second, size, work) > 10 * _EXACT:
             return 0.0, 0
         _compose(L, work.second, size)
     least, rank = 1.0, 0
@@ -76,7 +76,7 @@ def orthonormalise(
 
 
 @routine
-def _divide(Z: Floats, L: Floats, size: int, work: Work) -> float:
+def divide(Z: Floats, L: Floats, size: int, work: Work) -> float:
     """Z becomes Z / L'. Returns how far Z'Z is from the identity along one fixed direction."""
     width, inverses = Z.shape[1], work.inverses
     clear(inverses)
@@ -132,20 +132,3 @@ def _compose(L: Floats, second: Floats, size: int) -> None:
             add_scaled(row, row[k], second[k, :k])
             row[k] = row[k] / second[k, k] if second[k, k] else 0.0
         row[j] = reciprocal * second[j, j]
-
-
-@kernel
-def row_axes(X: Floats) -> tuple[Floats, Floats]:
-    """For each dataset: features x rows of axes that span its rows, and their conditioning."""
-    datasets, n, p = X.shape
-    axes, conditioning = np.empty((datasets, p, n)), np.empty(datasets)
-    Z, L, work = aligned_zeros(padded(p), padded(n)), square(n), allocate(padded(n))
-    for b in range(datasets):
-        clear(Z)
-        for j in range(p):
-            for i in range(n):
-                Z[j, i] = X[b, i, j]
-        conditioning[b] = orthonormalise(Z, L, n, COLLINEAR, work)[0]
-        for j in range(p):
-            copy(axes[b, j], Z[j, :n])
-    return axes, conditioning

@@ -4,7 +4,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from simlib.core.arrays import Floats
-from simlib.kernels.compile import kernel
+from simlib.kernels.compile import kernel, routine
+from simlib.kernels.lanes import lowest_bit
 
 Words = NDArray[np.uint32]
 
@@ -19,26 +20,36 @@ def points(directions: Words, random: Words, quantiles: Floats) -> Floats:
     out = np.empty((len(random), 1 << digits, dimensions))
     scrambled, state = np.empty_like(directions), np.empty(dimensions, np.uint32)
     for net in range(len(random)):
-        scrambled[:] = 0
-        for digit in range(digits):
-            bit = 1 << (31 - digit)
-            for k in range(digit, digits):
-                target, source, words = scrambled[k], directions[k], random[net, digit]
-                for j in range(dimensions):
-                    target[j] ^= (bit | (words[j] & (bit - 1))) * ((source[j] & bit) != 0)
-        for j in range(dimensions):
-            state[j] = random[net, digits, j]
-        for i in range(1 << digits):
-            k = 0  # in Gray-code order, the next point differs by one direction
-            while k < digits - 1 and (i >> k) & 1:
-                k += 1
-            point, direction = out[net, i], scrambled[k]
-            if len(quantiles):
-                for j in range(dimensions):
-                    point[j] = quantiles[np.uint64(state[j]) >> np.uint64(16)]
-            else:
-                for j in range(dimensions):
-                    point[j] = (state[j] + 0.5) * 2.0**-32
-            for j in range(dimensions):
-                state[j] ^= direction[j]
+        _scramble(scrambled, directions, random[net])
+        _fill(out[net], state, scrambled, random[net, digits], quantiles)
     return out
+
+
+@routine
+def _scramble(scrambled: Words, directions: Words, random: Words) -> None:
+    for k in range(len(directions)):
+        target, source = scrambled[k], directions[k]
+        for j in range(len(target)):
+            target[j] = 0
+        for digit in range(k + 1):
+            bit, words = np.uint32(1 << (31 - digit)), random[digit]
+            below = np.uint32(bit - 1)
+            for j in range(len(target)):
+                target[j] ^= np.uint32(bit | (words[j] & below) if source[j] & bit else 0)
+
+
+@routine
+def _fill(out: Floats, state: Words, directions: Words, shift: Words, quantiles: Floats) -> None:
+    for j in range(len(state)):
+        state[j] = shift[j]
+    for i in range(len(out)):
+        # In Gray-code order, the next point differs by one direction.
+        point, direction = out[i], directions[min(lowest_bit(i + 1), len(directions) - 1)]
+        if len(quantiles):
+            for j in range(len(state)):
+                point[j] = quantiles[np.uint64(state[j]) >> np.uint64(16)]
+                state[j] ^= direction[j]
+        else:
+            for j in range(len(state)):
+                point[j] = (state[j] + 0.5) * 2.0**-32
+                state[j] ^= direction[j]

@@ -29,3 +29,14 @@ def set_weights(weights: Ints, splits: Splits, split: int) -> int:
 def reset_weights(weights: Ints, splits: Splits, split: int) -> None:
     for k in range(splits.change_start[split], splits.change_start[split + 1]):
         weights[splits.change_rows[k]] = 1
+
+
+@leaf
+def drops_few(weights: Ints, columns: int) -> bool:
+    """Whether a split only leaves rows out, so few that an equation for each beats a downdate."""
+    if 2 * len(weights) > columns:
+        return False
+    kept = 0
+    for weight in weights:
+        kept += weight
+    return kept == 0

@@ -4,9 +4,11 @@ import numpy as np
 
 from simlib.core.arrays import Floats, Ints
 from simlib.kernels.compile import helper, leaf, routine
-from simlib.kernels.lanes import WIDTH, Lanes, load, load_one, multiply_add, spread, store
+from simlib.kernels.lanes import WIDTH, Lanes, load, load_one, multiply_add, prefetch, spread, store
 
 Tile = tuple[Lanes, ...]
+_STAYS_IN_CACHE = 2000  # numbers
+STREAMS = 32  # long rows that the processor can fetch ahead side by side
 _ROWS_AT_ONCE = 128  # so that the rows stay in cache from one tile to the next
 
 
@@ -16,11 +18,18 @@ def padded(size: int) -> int:
 
 
 @helper
-def aligned_zeros(rows: int, columns: int) -> Floats:
+def aligned_empty(rows: int, columns: int) -> Floats:
     """Starts on a cache line. A load that straddles two costs twice as much."""
-    flat = np.zeros(rows * columns + WIDTH)
+    flat = np.empty(rows * columns + WIDTH)
     skip = -np.int64(flat.ctypes.data // 8) % WIDTH
     return flat[skip : skip + rows * columns].reshape(rows, columns)
+
+
+@helper
+def aligned_zeros(rows: int, columns: int) -> Floats:
+    out = aligned_empty(rows, columns)
+    out.fill(0.0)
+    return out
 
 
 @helper
@@ -73,16 +82,53 @@ def add_tile(out: Floats, at: int, factor: float, tile: Tile) -> None:
         store(out, place, multiply_add(spread(factor), tile[r], load(out, place)))
 
 
+@leaf
+def tiled_rows(rows: int) -> int:
+    """How many `multiply` takes in tiles. Up to three left over are quicker one at a time."""
+    return (rows + 4) & -WIDTH
+
+
 @routine
 def multiply(out: Floats, A: Floats, B: Floats, rows: int, inner: int) -> None:
     """The leading `rows` of A B, over the leading `inner` terms."""
     width, stride = B.shape[1], A.shape[1]
-    tiled = (rows + 4) & -WIDTH  # up to three rows are quicker one at a time
-    for j in range(0, width, WIDTH):
-        for i in range(0, tiled, WIDTH):
-            store_tile(out, i * width + j, product_tile(A, i * stride, stride, 1, B, j, inner))
-        for i in range(tiled, rows):
-            store(out, i * width + j, _row_product(A, i * stride, B, j, inner))
+    tiled = tiled_rows(rows)
+    at_once = _ROWS_AT_ONCE if width <= 64 else STREAMS
+    for k in range(0, inner, at_once):
+        terms = min(at_once, inner - k)
+        for j in range(0, width, WIDTH):
+            for i in range(0, tiled, WIDTH):
+                tile = product_tile(A, i * stride + k, stride, 1, B, k * width + j, terms)
+                if k:
+                    add_tile(out, i * width + j, 1.0, tile)
+                else:
+                    store_tile(out, i * width + j, tile)
+            for i in range(tiled, rows):
+                sums = _row_product(A, i * stride + k, B, k * width + j, terms)
+                store(out, i * width + j, sums + load(out, i * width + j) if k else sums)
+
+
+@routine
+def add_gram_rows(
+    out: Floats, some: Ints, Z: Floats, rows: Ints, factors: Floats, scratch: Floats
+) -> None:
+    """To some rows of `out`, add those of the sum of factor z z' over some rows of Z."""
+    width = Z.shape[1]
+    for start in range(0, len(rows), STREAMS):
+        own = rows[start : start + STREAMS]
+        for first in range(0, len(some), WIDTH):
+            targets = some[first : first + WIDTH]
+            for k in range(len(own)):
+                for r in range(len(targets)):
+                    scratch[k, r] = factors[start + k] * Z[own[k], targets[r]]
+            for j in range(0, width, WIDTH):
+                tile = _empty_tile()
+                for k in range(len(own)):
+                    tile = _add_outer(tile, scratch, k * WIDTH, 1, load(Z, own[k] * width + j))
+                for r in range(WIDTH):
+                    if r < len(targets):
+                        at = targets[r] * width + j
+                        store(out, at, load(out, at) + tile[r])
 
 
 @leaf
@@ -131,8 +177,13 @@ def clear(A: Floats) -> None:
 @routine
 def gram(A: Floats, Z: Floats, weighted: Floats) -> None:
     """The lower triangle of Z' `weighted`, which is Z or else Z with its rows scaled."""
-    width = Z.shape[1]
     clear(A)
+    add_gram(A, Z, weighted)
+
+
+@routine
+def add_gram(A: Floats, Z: Floats, weighted: Floats) -> None:
+    width = Z.shape[1]
     for start in range(0, len(Z), _ROWS_AT_ONCE):
         at, count = start * width, min(_ROWS_AT_ONCE, len(Z) - start)
         for i in range(0, width, WIDTH):
@@ -148,6 +199,9 @@ def reweighted_gram(A: Floats, Z: Floats, rows: Ints, weights: Ints) -> None:
     clear(A)
     for start in range(0, len(rows), _ROWS_AT_ONCE):
         some, their = rows[start : start + _ROWS_AT_ONCE], weights[start : start + _ROWS_AT_ONCE]
+        for row in some[: len(some) * (Z.size > _STAYS_IN_CACHE)]:
+            for j in range(0, width, WIDTH):
+                prefetch(Z, row * width + j)
         for i in range(0, width, WIDTH):
             for j in range(0, i + 1, WIDTH):
                 tile = _empty_tile()

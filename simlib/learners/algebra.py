@@ -3,7 +3,6 @@
 import numpy as np
 
 from simlib.core.arrays import Floats
-from simlib.kernels.orthonormal import row_axes
 
 RANK_CUTOFF = 1e-10  # on singular values, once columns have unit length
 
@@ -41,20 +40,6 @@ def minimum_norm(X: Floats, y: Floats) -> Floats:
     return units * (Q @ np.linalg.solve(R.T, target)) / lengths
 
 
-def row_space(X: Floats) -> tuple[Floats, Floats]:
-    """Coordinates and orthonormal axes for wide X. A ridge penalty cannot see the rotation."""
-    axes, triangle = np.linalg.qr(X.swapaxes(-1, -2))
-    return np.ascontiguousarray(triangle.swapaxes(-1, -2)), axes
-
-
-def quick_row_space(X: Floats) -> tuple[Floats, Floats]:
-    """`row_space` for a batch, with LAPACK only where the rows are nearly dependent."""
-    axes, conditioning = row_axes(X)
-    for index in np.flatnonzero(conditioning < 1e-4):
-        axes[index] = row_space(X[index])[1]
-    return X @ axes, axes
-
-
 def least_pivot(conditioning: Floats) -> Floats:
     """A downdate magnifies rounding by 1 / (pivot x conditioning). Below this pivot, refit."""
-    return np.maximum(1e-5, 1e-6 / np.maximum(conditioning, 1e-12))
+    return np.where(conditioning > 1e-6, np.maximum(1e-5, 1e-6 / (conditioning + 1e-300)), np.inf)

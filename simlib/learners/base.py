@@ -80,6 +80,8 @@ class Refit(NamedTuple):
 class Fits:
     """A learner's fits to a batch of datasets. This base class refits for every split."""
 
+    ignores_features = False
+
     def __init__(self, learner: Learner, data: Datasets, probabilities: bool = True) -> None:
         self.learner, self.data, self.probabilities = learner, data, probabilities
         self.warnings: dict[int, str] = {}  # by dataset; the caller clears it
@@ -137,10 +139,11 @@ class Fits:
     def _fit(self, index: int, rows: Ints) -> Refit:
         train, present = self.data[index].take(rows), np.zeros(0, np.int64)
         if train.classes:
-            present, codes = np.unique(train.y, return_inverse=True)
+            present = np.bincount(train.y).nonzero()[0]
             if len(present) == 1:
                 return Refit(None, present)
-            train = replace(train, y=codes, classes=len(present))
+            if len(present) < train.classes:
+                train = replace(train, y=present.searchsorted(train.y), classes=len(present))
         with self._noting_warnings(index):
             return Refit(self.learner.fit(train), present)
 
@@ -181,6 +184,7 @@ def checked(answer: ArrayLike, rows: int, classes: int) -> Predictions:
         raise FitError(f"the learner returned an array of shape {values.shape} for {rows} rows")
     if not classes:
         return Predictions(values.ravel())
-    if not np.isin(values, np.arange(classes)).all():
+    codes = values.ravel().astype(np.int64)
+    if not ((codes == values.ravel()) & (codes >= 0) & (codes < classes)).all():
         raise FitError("the learner must return class codes, or a probability for each class")
-    return Predictions(values.ravel().astype(np.int64))
+    return Predictions(codes)

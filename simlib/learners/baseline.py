@@ -30,6 +30,8 @@ class Baseline(Learner):
 
 
 class _MeanFits(Fits):
+    ignores_features = True
+
     def shortcut(self, splits: Splits) -> tuple[Predictions, Flags]:
         columns = means.held_out(self.data.targets(), splits)
         return Predictions.of_columns(columns), np.zeros(splits.total, bool)

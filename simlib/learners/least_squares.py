@@ -18,10 +18,9 @@ from simlib.learners.algebra import (
     column_lengths,
     least_pivot,
     minimum_norm,
-    quick_row_space,
-    row_space,
 )
 from simlib.learners.base import Fits, Learner
+from simlib.learners.row_space import RowSpace, by_qr
 from simlib.learners.wide import Solved, inner_products, solve_flagged
 
 Basis = Callable[[Floats], Floats]
@@ -96,11 +95,12 @@ class LeastSquaresFits(Fits):
         super().__init__(learner, data)
         X = self._design = learner.basis(data.X)(data.X)
         self._alpha, self._columns = learner.penalty(), X.shape[2] + learner.intercept
-        self._underdetermined, self._axes = self._alpha == 0 and self._columns > data.n, None
+        self._underdetermined, self._space = self._alpha == 0 and self._columns > data.n, None
         if self._underdetermined:  # then no split is a downdate of the full fit
             return
         if X.shape[2] > data.n:
-            X, self._axes = quick_row_space(X - self._centre)
+            self._space = RowSpace(X - self._centre, learner.intercept)
+            X = self._space.coordinates
         self._Z, self._leverage, self._coefficients, conditioning, self._rank = (
             least_squares.factorise(X, data.y, learner.intercept, self._alpha)
         )
@@ -146,9 +146,9 @@ class LeastSquaresFits(Fits):
             slopes = (found.weights @ (self._design - self._centre))[:, 0]
             return found.levels[:, 0] - self._at_centre(slopes), slopes, ~found.solved
         intercept, slopes = self._coefficients[:, 0].copy(), self._coefficients[:, 1:].copy()
-        if self._axes is not None:
-            slopes = (self._axes @ slopes[..., None])[..., 0]
-            intercept -= self._at_centre(slopes)
+        if self._space:
+            slopes = self._space.in_features(slopes[:, None])[:, 0]
+            intercept = self.data.y.mean(axis=1) * self.learner.intercept - self._at_centre(slopes)
         unique = (self._rank == self._columns) | (self._alpha > 0)
         return intercept, slopes, ~unique | (self._least_pivot >= 1)
 
@@ -179,7 +179,7 @@ def _unchanged(X: Floats) -> Floats:
 def _ridge(X: Floats, y: Floats, alpha: float) -> Floats:
     n, p = X.shape
     if p > n:
-        coordinates, axes = row_space(X)
+        coordinates, axes = by_qr(X)
         return axes @ _ridge(coordinates, y, alpha)
     stacked = np.vstack([X, np.sqrt(alpha) * np.eye(p)])
     lengths = column_lengths(stacked)[0]

@@ -15,8 +15,9 @@ from simlib.kernels import logistic, logistic_together
 from simlib.kernels.duals import Duals, interpolate
 from simlib.kernels.lanes import WIDTH
 from simlib.kernels.logistic_newton import CONVERGED, FAILED, SEPARATED
-from simlib.learners.algebra import centre_of, quick_row_space, scaled_svd
+from simlib.learners.algebra import centre_of, scaled_svd
 from simlib.learners.base import Fits, FitWarning, Learner
+from simlib.learners.row_space import RowSpace
 from simlib.learners.softmax import Discriminants, SoftmaxFits, near_ties
 from simlib.learners.wide import ScaledSolver, solve_flagged
 
@@ -76,8 +77,8 @@ class _FullFits:
     def __init__(self, X: Floats, y: Ints, classes: int, alpha: float) -> None:
         datasets, n, p = X.shape
         self.centre, self.alpha, self._y = centre_of(X), alpha, y
-        self._axes: Floats | None
-        X, self._axes = quick_row_space(X - self.centre) if p > n else (X - self.centre, None)
+        self._space = RowSpace(X - self.centre, True) if p > n else None
+        X = self._space.coordinates if self._space else X - self.centre
         size = X.shape[2] + 1
         self.design = np.zeros((datasets, size, n + -n % WIDTH))
         self.design[:, 0, :n], self.design[:, 1:, :n] = 1, X.swapaxes(1, 2)
@@ -93,7 +94,7 @@ class _FullFits:
 
     def slopes(self) -> Floats:
         slopes = self.beta[..., 1:]
-        return slopes if self._axes is None else slopes @ self._axes.swapaxes(1, 2)
+        return self._space.in_features(slopes) if self._space else slopes
 
 
 def _kept_unknowns(n: int, size: int, classes: int, alpha: float) -> int:

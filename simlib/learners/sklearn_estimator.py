@@ -3,6 +3,7 @@
 import inspect
 import pkgutil
 import sys
+from copy import deepcopy
 from functools import cached_property
 from pathlib import Path
 from typing import Any, Self
@@ -50,6 +51,10 @@ class Sklearn(Learner):
     def label(self) -> str:
         if isinstance(self.estimator, str):
             return self.estimator.rpartition(".")[2] + bracket(self.params)
+        return self._shown
+
+    @cached_property
+    def _shown(self) -> str:
         return " ".join(repr(self.template).split())
 
     def identity(self) -> dict[str, Any]:
@@ -66,10 +71,16 @@ class Sklearn(Learner):
         version = getattr(package, "__version__", "")
         return [sklearn.__version__, version, file_digest(Path(inspect.getfile(owner)))]
 
-    def supports(self, task: Task) -> bool:
-        from sklearn.base import is_classifier, is_regressor
+    @cached_property
+    def _kind_of_estimator(self) -> str | None:
+        from sklearn.utils import get_tags
 
-        return bool((is_classifier if task == "classification" else is_regressor)(self.template))
+        return get_tags(self.template).estimator_type
+
+    def supports(self, task: Task) -> bool:
+        return self._kind_of_estimator == (
+            "classifier" if task == "classification" else "regressor"
+        )
 
     def takes_gaps(self) -> bool:
         return True  # one that does not says so itself
@@ -85,11 +96,22 @@ class Sklearn(Learner):
             if name.rpartition("__")[2] == "random_state" and value is None
         ]
 
-    def fit(self, train: Dataset) -> Any:
-        from sklearn.base import clone
+    @cached_property
+    def _seeded(self) -> dict[int, Any]:
+        """The latest seed's template, once a fit has shown that its parameters are valid."""
+        return {}
 
-        model = clone(self.template).set_params(**dict.fromkeys(self._unseeded, train.seed))
-        model.fit(train.X, train.y)
+    def fit(self, train: Dataset) -> Any:
+        from sklearn import config_context
+
+        # Cloning and checking parameters can take as long as a small fit, so each is done once.
+        if (ready := self._seeded.get(train.seed)) is None:
+            ready = deepcopy(self.template).set_params(**dict.fromkeys(self._unseeded, train.seed))
+        model = deepcopy(ready)
+        with config_context(skip_parameter_validation=bool(self._seeded)):
+            model.fit(train.X, train.y)
+        self._seeded.clear()
+        self._seeded[train.seed] = ready
         return model
 
     def predict(self, model: Any, X: Floats) -> Floats:

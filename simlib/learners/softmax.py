@@ -41,8 +41,9 @@ class SoftmaxFits(Fits):
 
     def predict(self, which: Which, X: Floats) -> Predictions:
         table = self.discriminants[which]
-        scores = X @ table[:, :, 1:].swapaxes(1, 2) + table[:, None, :, 0]
-        return Predictions.of_scores(scores.reshape(-1, self.data.classes))
+        scores = table[:, :, 1:] @ X.swapaxes(1, 2)
+        scores += table[:, :, :1]
+        return Predictions.of_scores(scores.swapaxes(0, 1).reshape(self.data.classes, -1).T)
 
     def linear(self) -> LinearForm | None:
         if self.data.classes != 2:

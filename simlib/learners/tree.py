@@ -10,11 +10,11 @@ from simlib.core.arrays import Flags, Floats, Ints, Which
 from simlib.core.datasets import Dataset, Datasets, Shape
 from simlib.core.predictions import Predictions
 from simlib.core.splits import Splits, train_on_all
-from simlib.core.streams import Streams
 from simlib.kernels import tree
 from simlib.kernels.tree_nodes import Nodes, look_up, room_for
 from simlib.kernels.tree_split import Sorted
 from simlib.learners.base import Fits, Learner
+from simlib.streams import Streams
 
 _NO_NODES = room_for(0, 0, 0)
 _SORTING_PAYS = 6  # features for each one tried; with fewer, keeping all in order is quicker

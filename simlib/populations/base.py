@@ -12,10 +12,10 @@ from simlib.core.arrays import Floats
 from simlib.core.datasets import Datasets
 from simlib.core.kind import Kind, Task
 from simlib.core.laws import Law, Observed, Source
-from simlib.core.streams import Streams
 from simlib.errors import FitError
 from simlib.populations.new_rows import NewRows, TestSets
 from simlib.populations.sources import RandomSource, SobolSource
+from simlib.streams import Streams
 
 DEPENDENT = "dependent rows"
 

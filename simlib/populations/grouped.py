@@ -14,12 +14,12 @@ from simlib.core.arrays import Floats, Ints
 from simlib.core.datasets import Datasets
 from simlib.core.kind import Task
 from simlib.core.laws import ClassLaw, Law, NoiseLaw, Source
-from simlib.core.streams import Streams
 from simlib.populations.base import DEPENDENT, Population, learner_seeds
 from simlib.populations.linear import Linear
 from simlib.populations.logistic import LogisticPopulation
 from simlib.populations.new_rows import NewRows, TestSets
 from simlib.populations.sources import MOST_FEATURES, RandomSource, SobolSource
+from simlib.streams import Streams
 
 
 class Grouped(Population):

@@ -8,8 +8,8 @@ from numpy.random import Generator
 from scipy.special import ndtri
 
 from simlib.core.arrays import Floats
-from simlib.core.streams import Streams
 from simlib.kernels import sobol
+from simlib.streams import Streams
 
 MOST_FEATURES = 20_000  # Sobol directions are tabulated up to 21,201 dimensions
 

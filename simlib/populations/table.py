@@ -14,10 +14,10 @@ from simlib.core.arrays import Ints
 from simlib.core.datasets import Dataset, Datasets
 from simlib.core.kind import Task
 from simlib.core.laws import Observed
-from simlib.core.streams import Streams
 from simlib.populations.base import DEPENDENT, Population, learner_seeds
 from simlib.populations.new_rows import NewRows, TestSets
 from simlib.sources import digest, file_digest
+from simlib.streams import Streams
 
 REST_PER_ROW = 3  # rows left for the truth, for each one drawn
 _ENOUGH_REST = 50  # for each row drawn; more would add cost and no precision

@@ -13,11 +13,11 @@ from simlib.core.arrays import Floats, Ints
 from simlib.core.datasets import Datasets
 from simlib.core.laws import NoiseLaw, Observed
 from simlib.core.predictions import LinearForm
-from simlib.core.streams import Streams
 from simlib.kernels.autoregression import autoregress
 from simlib.populations.base import DEPENDENT, Population, learner_seeds
 from simlib.populations.new_rows import NewRows, TestSets
 from simlib.populations.sources import SobolSource
+from simlib.streams import Streams
 
 _WEEK = np.array([1, 1, 1, 1, 1, -2.5, -2.5]) / np.sqrt(2.5)  # mean 0, SD 1
 _BURN_IN = 300

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterable, Sequence
+from functools import cached_property
 from typing import Any, ClassVar, Literal, NamedTuple
 
 import numpy as np
@@ -12,11 +13,11 @@ from simlib.core.arrays import Ints, run_means
 from simlib.core.datasets import Dataset, Datasets, Shape
 from simlib.core.kind import Kind
 from simlib.core.splits import Splits, pack
-from simlib.core.streams import Streams
 from simlib.kernels.shuffle import permutations
 from simlib.metrics.base import Metric
 from simlib.schemes.intervals import NAMES, Method, on_folds, wald
 from simlib.schemes.scoring import Estimate, HeldOut, mean_of_defined
+from simlib.streams import Streams
 
 _SCORING = ("average", "interval", "test")  # settings that do not change the splits
 
@@ -50,6 +51,14 @@ class Scheme(Kind):
     def split_identity(self) -> dict[str, Any]:
         """What seeds the splits: two entries that differ only in scoring share them."""
         return {name: value for name, value in self.identity().items() if name not in _SCORING}
+
+    def seeded_splits(self, data: Datasets, streams: Streams) -> Splits:
+        """From the replicates' own streams."""
+        return self.splits(data, streams.child("split", self._split_identity))
+
+    @cached_property
+    def _split_identity(self) -> dict[str, Any]:
+        return self.split_identity()
 
     def describe(self) -> str:
         return self.name() or self.label()

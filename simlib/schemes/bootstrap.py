@@ -8,10 +8,10 @@ from pydantic import Field, field_validator
 from simlib.core.arrays import Flags, Floats, Ints, known_run_means, owners, starts_of
 from simlib.core.datasets import Datasets, Shape
 from simlib.core.splits import Splits, from_weights
-from simlib.core.streams import Streams
 from simlib.metrics.base import Metric
 from simlib.schemes.base import Scheme, Workload
 from simlib.schemes.scoring import Estimate, HeldOut
+from simlib.streams import Streams
 
 _NAMES = {"oob": "out-of-bag", "632": ".632", "632plus": ".632+", "optimism": "optimism-corrected"}
 

@@ -5,11 +5,11 @@ from pydantic import Field
 
 from simlib.core.datasets import Datasets, Shape
 from simlib.core.splits import Splits, from_weights
-from simlib.core.streams import Streams
 from simlib.metrics.base import Metric
 from simlib.schemes.base import Scheme, Workload, share_of, shuffled
 from simlib.schemes.intervals import Spread
 from simlib.schemes.scoring import Estimate, HeldOut
+from simlib.streams import Streams
 
 
 class ConservativeZ(Scheme):

@@ -7,12 +7,12 @@ from scipy.special import fdtrc
 
 from simlib.core.datasets import Datasets, Shape
 from simlib.core.splits import Splits
-from simlib.core.streams import Streams
 from simlib.metrics.base import Metric
 from simlib.schemes.base import Scheme, Workload
 from simlib.schemes.intervals import Spread
 from simlib.schemes.kfold import KFold
 from simlib.schemes.scoring import Estimate, HeldOut
+from simlib.streams import Streams
 
 
 class FiveByTwo(Scheme):

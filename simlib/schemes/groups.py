@@ -9,10 +9,10 @@ from pydantic import Field
 from simlib.core.arrays import Ints
 from simlib.core.datasets import Dataset, Datasets, Shape
 from simlib.core.splits import Splits, from_folds
-from simlib.core.streams import Streams
 from simlib.errors import FitError
 from simlib.kernels.group_folds import deal
 from simlib.schemes.base import PlainScheme, Workload, qualified, share_of, stratified_refusal
+from simlib.streams import Streams
 
 
 class _ByGroup(PlainScheme):

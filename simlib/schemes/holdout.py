@@ -5,7 +5,6 @@ from pydantic import Field
 
 from simlib.core.datasets import Datasets, Shape
 from simlib.core.splits import Splits, leave_out
-from simlib.core.streams import Streams
 from simlib.schemes.base import (
     PlainScheme,
     Workload,
@@ -14,6 +13,7 @@ from simlib.schemes.base import (
     shuffled,
     stratified_refusal,
 )
+from simlib.streams import Streams
 
 
 class Holdout(PlainScheme):

@@ -2,10 +2,10 @@
 
 from simlib.core.datasets import Datasets, Shape
 from simlib.core.splits import Splits, train_on_all
-from simlib.core.streams import Streams
 from simlib.metrics.base import Metric
 from simlib.schemes.base import Scheme, Workload
 from simlib.schemes.scoring import Estimate, HeldOut
+from simlib.streams import Streams
 
 
 class InnerScore(Scheme):

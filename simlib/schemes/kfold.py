@@ -5,8 +5,8 @@ from pydantic import Field
 
 from simlib.core.datasets import Datasets, Shape
 from simlib.core.splits import Splits, from_folds, leave_out
-from simlib.core.streams import Streams
 from simlib.schemes.base import PlainScheme, Workload, qualified, shuffled, stratified_refusal
+from simlib.streams import Streams
 
 
 class KFold(PlainScheme):

@@ -6,11 +6,11 @@ from scipy.special import bdtr
 
 from simlib.core.datasets import Datasets, Shape
 from simlib.core.splits import Splits
-from simlib.core.streams import Streams
 from simlib.metrics.base import Metric
 from simlib.schemes.base import Scheme, Workload
 from simlib.schemes.holdout import Holdout
 from simlib.schemes.scoring import Estimate, HeldOut
+from simlib.streams import Streams
 
 
 class McNemar(Scheme):

@@ -8,11 +8,11 @@ from pydantic import Field
 from simlib.core.arrays import Ints, starts_of
 from simlib.core.datasets import Datasets, Shape
 from simlib.core.splits import Splits, leave_out
-from simlib.core.streams import Streams
 from simlib.metrics.base import Metric
 from simlib.schemes.base import Scheme, Workload, qualified, shuffled
 from simlib.schemes.intervals import Spread
 from simlib.schemes.scoring import Estimate, HeldOut
+from simlib.streams import Streams
 
 
 class NestedCv(Scheme):

@@ -2,8 +2,8 @@
 
 from simlib.core.datasets import Datasets, Shape
 from simlib.core.splits import Splits, train_on_all
-from simlib.core.streams import Streams
 from simlib.schemes.base import PlainScheme, Workload
+from simlib.streams import Streams
 
 
 class Resubstitution(PlainScheme):

@@ -13,8 +13,8 @@ from pydantic import Field
 from simlib.core.arrays import Ints, starts_of
 from simlib.core.datasets import Datasets, Shape
 from simlib.core.splits import Splits, pack, tile
-from simlib.core.streams import Streams
 from simlib.schemes.base import PlainScheme, Workload, share_of
+from simlib.streams import Streams
 
 
 class _Cut(NamedTuple):

@@ -21,6 +21,8 @@ def exact_loss(rows: NewRows, fits: Fits, metric: Metric) -> Floats | None:
     form = fits.linear()
     if metric.closed_form == "r2":
         return _r2(rows, fits)
+    if metric.closed_form == "auc" and fits.ignores_features:
+        return np.full(len(fits.data), 0.5)
     if metric.closed_form in ("zero_one", "auc") and rows.is_pure_guesswork():
         fits.predict(slice(None), fits.data.X[:, :1])  # a fit that fails has no truth
         chance = 0.5 if metric.closed_form == "auc" else 1 - 1 / fits.data.classes

@@ -7,11 +7,11 @@ from functools import cached_property
 import numpy as np
 
 from simlib.core.arrays import Floats
-from simlib.core.streams import Streams
 from simlib.errors import tolerating_failure
 from simlib.learners.base import Fits, Learner
 from simlib.metrics.base import Metric
 from simlib.populations.base import Population
+from simlib.streams import Streams
 from simlib.truth.exact import exact_loss
 from simlib.truth.sampled import pilot_variances, sampled_losses, sets_needed
 

@@ -7,17 +7,17 @@ import numpy as np
 
 from simlib.core.arrays import Floats
 from simlib.core.predictions import Predictions
-from simlib.core.streams import Streams
 from simlib.learners.base import Fits
 from simlib.metrics.base import Metric
 from simlib.populations.new_rows import NewRows, TestSets
+from simlib.streams import Streams
 
 # The truth's standard error, as a share of the SD of a mean of n losses. The promise is 15% of
 # the estimate's SD. The margin covers the pilot's own error; with few rows, where more sets cost
 # little, it also covers schemes that vary less than such a mean does.
 TARGET, TARGET_FOR_FEW_ROWS, FEW_ROWS = 0.115, 0.09, 256
 FEWEST_SETS, PILOT_SETS = 4, 8
-VALUES_AT_ONCE = 2**19
+VALUES_AT_ONCE = 2**17
 
 
 def set_size(n: int) -> int:
@@ -77,7 +77,8 @@ def _predicted_sets(
     """The test sets in pieces small enough to stay in cache, with the full fits' predictions."""
     size, generators = set_size(fits.data.n), streams.generators()
     width = fits.learner.width(fits.data.shape) + fits.data.classes + 2
-    at_once = max(1, VALUES_AT_ONCE // (size * width))
+    # A piece is never smaller than a dataset, as a learner may index its rows for each one.
+    at_once = max(-(-fits.data.n // size), VALUES_AT_ONCE // (size * width))
     datasets = max(1, at_once // count)
     for start in range(0, len(generators), datasets):
         which = slice(start, start + datasets)

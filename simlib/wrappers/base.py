@@ -11,13 +11,12 @@ from simlib.core.datasets import Dataset, Datasets, Shape
 from simlib.core.kind import Task, bracket
 from simlib.core.predictions import Predictions
 from simlib.core.splits import Splits
-from simlib.core.streams import Streams
 from simlib.errors import FitError
-from simlib.evaluate import scheme_splits
 from simlib.learners.base import Fits, Learner
 from simlib.schemes.base import Scheme
 from simlib.schemes.groups import GroupKFold
 from simlib.schemes.kfold import KFold
+from simlib.streams import Streams
 
 _VALUES_AT_ONCE = 2**19
 
@@ -130,7 +129,7 @@ def inner_splits(scheme: Scheme, data: Datasets) -> Splits:
     """They follow from each dataset's own seed, as they would in a refit."""
     if reason := scheme.refusal(data.shape):
         raise FitError(f"inner scheme: {reason}")
-    return scheme_splits(scheme, data, Streams("1", data.seeds))
+    return scheme.seeded_splits(data, Streams("1", data.seeds))
 
 
 def inner_seconds(learners: list[Learner], scheme: Scheme, shape: Shape, fits: int) -> float:

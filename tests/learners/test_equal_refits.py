@@ -96,6 +96,7 @@ def test_classification(written, classes, n, p, flaw, seed):
     flaw=st.sampled_from(["none", "constant", "scales", "whole", "twins"]),
     seed=st.integers(0, 2**32),
 )
+@example(n=36, p=3, degree=2, intercept=True, flaw="near", seed=2040101202)
 def test_polynomial(n, p, degree, intercept, flaw, seed):
     check({"kind": "polynomial", "degree": degree, "intercept": intercept}, n, p, 0, flaw, seed)
 

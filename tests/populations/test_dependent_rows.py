@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from simlib.core.streams import Streams
+from simlib.streams import Streams
 from simlib.truth.oracle import Oracle
 from tests.support import kind
 

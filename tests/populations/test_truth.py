@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import simlib
-from simlib.core.streams import Streams
+from simlib.streams import Streams
 from simlib.truth.oracle import Oracle
 from tests.support import kind
 
@@ -62,7 +62,14 @@ CASES = [
     ),
     ({"kind": "gaussian_classes", "prevalence": 0.2}, "lda", ["auc"], ["auc"]),
     ({"kind": "gaussian_classes", "classes": 3}, "knn", ["auc"], []),
-    ("logistic", "logistic", ["auc"], []),
+    ("logistic", "logistic", ["auc"], ["auc"]),
+    (
+        {"kind": "logistic", "intercept": -3, "signal": 4, "correlation": 0.3},
+        "lda",
+        ["auc"],
+        ["auc"],
+    ),
+    ({"kind": "gaussian_classes", "classes": 3}, "baseline", ["auc"], ["auc"]),
     ("friedman1", {"kind": "lasso", "alpha": 0.1}, ["r2"], ["r2"]),
     ("sine", "knn", ["r2"], ["r2"]),
     ("friedman1", {"kind": "forest", "trees": 2}, ["r2", "mse"], []),

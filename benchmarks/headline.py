@@ -1,11 +1,8 @@
 """Whole replicates through `simlib.run`, beside the scikit-learn loop that a user would write.
 
-    python benchmarks/replicates.py [LEARNER ...]
-
 A replicate draws a dataset, runs K = 2, 5, 10, 20 and n, scores each, and finds the truth.
 """
 
-import sys
 from functools import partial
 
 import numpy as np
@@ -16,9 +13,9 @@ from sklearn.linear_model import Lasso, LinearRegression, LogisticRegression, Ri
 from sklearn.model_selection import KFold, LeaveOneOut, cross_val_predict
 from sklearn.neighbors import KNeighborsClassifier, KNeighborsRegressor
 from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
-from timing import heading, race
 
 import simlib
+from benchmarks.timing import best_times, heading, ratio, row
 
 SHAPES = [(40, 5), (200, 10), (1000, 20)]
 FOLDS = [2, 5, 10, 20]
@@ -36,7 +33,7 @@ CASES = [
 ]
 
 
-def their_replicates(count, estimator, data, n, p):
+def their_replicate(estimator, data, n, p):
     rng = np.random.default_rng(0)
 
     def draw(rows):
@@ -46,12 +43,11 @@ def their_replicates(count, estimator, data, n, p):
             return X, signal + rng.normal(size=rows)
         return X, (rng.random(rows) < expit(signal)).astype(int)
 
-    for _ in range(count):
-        X, y = draw(n)
-        for splitter in [*(KFold(k, shuffle=True) for k in FOLDS), LeaveOneOut()]:
-            np.mean((y - cross_val_predict(estimator, X, y, cv=splitter)) ** 2)
-        X_test, y_test = draw(TEST_ROWS)
-        np.mean((y_test - clone(estimator).fit(X, y).predict(X_test)) ** 2)
+    X, y = draw(n)
+    for splitter in [*(KFold(k, shuffle=True) for k in FOLDS), LeaveOneOut()]:
+        np.mean((y - cross_val_predict(estimator, X, y, cv=splitter)) ** 2)
+    X_test, y_test = draw(TEST_ROWS)
+    np.mean((y_test - clone(estimator).fit(X, y).predict(X_test)) ** 2)
 
 
 def our_replicates(count, learner, data, n, p):
@@ -60,15 +56,17 @@ def our_replicates(count, learner, data, n, p):
     return result.summary, result.replicates
 
 
+def _gain(learner, data, estimator, n, p):
+    ours = partial(our_replicates, learner=learner, data=data, n=n, p=p)
+    [trial] = best_times(partial(ours, 20), budget=0)
+    count = max(20, min(5000, int(20 / trial)))
+    slow, fast = best_times(partial(their_replicate, estimator, data, n, p), partial(ours, count))
+    return slow / fast * count
+
+
 def main(wanted):
-    heading("learner", "data", "n, p")
+    heading("K = 2, 5, 10, 20 and n", ["learner", "data"], [f"{n:,} × {p}" for n, p in SHAPES])
     for learner, data, estimator in CASES:
         name = learner if isinstance(learner, str) else learner["kind"]
-        for n, p in SHAPES if not wanted or name in wanted else []:
-            ours = partial(our_replicates, learner=learner, data=data, n=n, p=p)
-            theirs = partial(their_replicates, estimator=estimator, data=data, n=n, p=p)
-            race([name, data, f"{n}, {p}"], theirs, ours, least=20)
-
-
-if __name__ == "__main__":
-    main(sys.argv[1:])
+        if not wanted or name in wanted:
+            row(name, data, *(ratio(_gain(learner, data, estimator, *each)) for each in SHAPES))

@@ -12,6 +12,7 @@ from numpy.random.bit_generator import ISeedSequence
 from numpy.typing import NDArray
 
 from simlib.core.arrays import Floats, Ints
+from simlib.kernels.normals import normals
 from simlib.sources import digest
 
 
@@ -58,15 +59,9 @@ class Streams:
 
     def normal(self, *shape: int) -> Floats:
         # A normal uses a varying number of words, so each replicate gets a state of its own.
-        # Setting the state of one generator is ten times cheaper than making a new one.
-        out = np.empty((len(self), *shape))
-        bits = SFC64(0)
-        state, fill = bits.state, Generator(bits).standard_normal
-        for words, block in zip(self._states(), out, strict=True):
-            state["state"]["state"] = words
-            bits.state = state
-            fill(out=block)
-        return out
+        out = np.empty((len(self), math.prod(shape)))
+        normals(out, self._states())
+        return out.reshape(len(self), *shape)
 
     def generators(self) -> list[Generator]:
         return [Generator(SFC64(words)) for words in self._states()]

@@ -1,0 +1,122 @@
+"""Whole commands, each in a process of its own: the three interfaces, start-up, and scale."""
+
+import json
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+from benchmarks.cases import FAMILIES, LEARNERS, METRICS, SIZES
+from benchmarks.timing import heading, row
+
+ROOT = Path(__file__).parents[1]
+SIMLIB = [sys.executable, "-m", "simlib"]
+SNAKEMAKE = [sys.executable, "-m", "snakemake", "--snakefile", ROOT / "Snakefile"]
+SNAKEMAKE += ["--workflow-profile", ROOT / "profiles" / "default"]
+_IN_PYTHON = [sys.executable, "-c", "import sys, simlib; simlib.run(sys.argv[1])"]
+
+
+def measure(folder, *words, succeeds=True):
+    """Wall seconds, and the peak megabytes of its largest process."""
+    with tempfile.TemporaryFile("w+") as log:
+        start = time.perf_counter()
+        process = subprocess.Popen(list(map(str, words)), cwd=folder, stdout=log, stderr=log)
+        _, status, usage = os.wait4(process.pid, 0)
+        seconds = time.perf_counter() - start
+        log.seek(0)
+        assert (status == 0) == succeeds, log.read()
+    return seconds, usage.ru_maxrss / (1e6 if sys.platform == "darwin" else 1e3)
+
+
+def _best(*words, **options):
+    return min(measure(*words, **options)[0] for _ in range(3))
+
+
+def _scenario(folder, name, **keys):
+    (path := folder / f"{name}.yaml").write_text(json.dumps(keys))
+    return path
+
+
+def interfaces(folder):
+    heading(
+        "Every learner, family and metric in one scenario, on one core",
+        ["shape"],
+        ["Python, s", "`simlib run`, s", "`snakemake`, s"],
+    )
+    for size, replicates in [(SIZES[1], 20), (SIZES[-1], 2)]:
+        large, folder = size.n > 1000, Path(tempfile.mkdtemp(dir=folder))
+        cases = [case for case in LEARNERS if not large or case.name in ("ridge", "lda", "tree")]
+        path = _scenario(
+            folder,
+            "all",
+            n=size.n,
+            replicates=replicates,
+            data=[size.population(each, grouped=True) for each in METRICS],
+            learners=list({str(case.written): case.written for case in cases}.values()),
+            schemes=["holdout", "kfold"] if large else list(FAMILIES.values()),
+            metrics=[metric for listed in METRICS.values() for metric in listed],
+        )
+        measure(folder, *SIMLIB, "run", path, "--out", "warm", "--replicates", 1)
+        commands = [
+            [*_IN_PYTHON, path],
+            [*SIMLIB, "run", path, "--out", "own", "--cores", 1],
+            [*SNAKEMAKE, "--cores", 1, "--config", f"scenarios={path}"],
+        ]
+        row(size, *(f"{measure(folder, *words)[0]:.1f}" for words in commands))
+
+
+def _first_job(folder, replicates):
+    """Its peak memory, which that of a whole run would hide behind collecting."""
+    from simlib.pipeline.plan import plan_scenario
+
+    plan = plan_scenario(folder / "many.yaml", replicates, folder / f"job-{replicates}")
+    (receipt := plan.folder / "raw" / "jobs" / next(iter(plan.jobs))).parent.mkdir(parents=True)
+    step = [sys.executable, "-m", "simlib.pipeline.steps", "simulate", receipt, *plan.arguments]
+    return measure(folder, *step)[1]
+
+
+def scale(folder):
+    heading("Start-up and scale", ["what"], ["measured"])
+    row("`simlib --help`", f"{_best(folder, *SIMLIB, '--help'):.2f} s")
+    small = {"data": {"kind": "linear", "features": 10}, "learners": "ols"}
+    many = _scenario(folder, "many", n=[50, 200], schemes=["holdout", "kfold", "loo"], **small)
+    counts = [50_000, 500_000]
+    few, more = (
+        measure(folder, *SIMLIB, "run", many, "--replicates", r, "--out", r)[0] for r in counts
+    )
+    row("`simlib run`, 50,000 and 500,000 replicates", f"{few:.0f} and {more:.0f} s")
+    row(
+        "a simulation job of each",
+        " and ".join(f"{_first_job(folder, r):.0f}" for r in counts) + " MB",
+    )
+    tall = small | {"data": {"kind": "linear", "features": 20}, "schemes": "loo", "replicates": 3}
+    seconds, peak = measure(folder, *SIMLIB, "run", _scenario(folder, "tall", n=10**6, **tall))
+    row(
+        "least squares, leave-one-out, 1,000,000 × 20, 3 replicates",
+        f"{seconds:.0f} s, {peak:.0f} MB",
+    )
+    ridges = {"learners": {"kind": "ridge", "alpha": list(range(1, 101))}, "schemes": "kfold"}
+    cells = _scenario(folder, "cells", n=list(range(20, 120)), **small | ridges)
+    dry = _best(folder, *SNAKEMAKE, "--dry-run", "--config", f"scenarios={cells}")
+    row(
+        "10,000 cells: `simlib check`, and a dry run",
+        f"{_best(folder, *SIMLIB, 'check', cells):.1f} and {dry:.1f} s",
+    )
+    huge = _scenario(folder, "huge", n=list(range(20, 2020)), **small | ridges)
+    refusals = [_best(folder, *SIMLIB, verb, huge, succeeds=False) for verb in ("check", "run")]
+    row(
+        "200,000 cells refused by `check`, and by `run`",
+        " and ".join(f"{each:.1f}" for each in refusals) + " s",
+    )
+
+
+def study(folder):
+    heading("The default study", ["what"], ["measured"])
+    times = {}
+    for cores in (2, 1):
+        times[cores], peak = measure(folder, *SNAKEMAKE, "--directory", cores, "--cores", cores)
+        row(f"`snakemake --cores {cores}`", f"{times[cores]:.0f} s, {peak:.0f} MB")
+    row("two cores against one", f"{times[1] / times[2]:.2f}x")
+    row("with nothing to do", f"{_best(folder, *SNAKEMAKE, '--directory', 1):.1f} s")
