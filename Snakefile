@@ -9,12 +9,14 @@ rule all:
     input:
         "reports/index.html",
         STUDY.stamp,
+        STUDY.inputs,
 
 
 rule replicate:
     input:
         "reports/replications.html",
         REPLICATIONS.stamp,
+        REPLICATIONS.inputs,
 
 
 include: "workflow/rules/simulate.smk"

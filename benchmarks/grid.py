@@ -54,7 +54,14 @@ def _cell(case, unit, family, truth_seconds):
             )
 
     sides = {
-        "splits": partial(loop.split_seconds, case.twins, data, splits, metric.label),
+        "splits": partial(
+            loop.split_seconds,
+            case.twins,
+            data,
+            splits,
+            metric.label,
+            scheme.kind.is_random(unit.shape),
+        ),
         "dataset": _rounds(estimate),
         "replicate": _rounds(lambda count: simulation.run(range(count))),
     }

@@ -4,6 +4,7 @@ import warnings
 
 import numpy as np
 from scipy.stats import rankdata
+from sklearn.model_selection import ShuffleSplit
 
 from benchmarks.timing import seconds
 
@@ -25,7 +26,7 @@ def _score(model, X, y, metric):
     return np.mean((probability - labels) ** 2)
 
 
-def split_seconds(twins, data, splits, metric):
+def split_seconds(twins, data, splits, metric, shuffles):
     def fit_and_score(train, test):
         for twin in twins:
             _score(twin.fit(data.X[train], data.y[train]), data.X[test], data.y[test], metric)
@@ -37,7 +38,8 @@ def split_seconds(twins, data, splits, metric):
         times.append(_best(lambda sides=sides: fit_and_score(*sides)))
         if sum(times) > _ENOUGH_SECONDS:
             break
-    return np.mean(times) * splits.total
+    shuffling = _best(lambda: next(ShuffleSplit(1, random_state=0).split(data.X))) * shuffles
+    return shuffling + np.mean(times) * splits.total
 
 
 def truth_seconds(twins, draw, n, metric):

@@ -1,6 +1,8 @@
 """A scenario's results, in memory and as stored in `results/NAME/`."""
 
 import json
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -81,8 +83,31 @@ def load(folder: str | Path) -> Result:
     for path in paths.values():
         if not path.is_file():
             raise InputError(f"{path} is missing. Run the study to compute it.")
-    record = json.loads(paths["record"].read_text(encoding="utf-8"))
+    with _checking(paths["record"]):
+        record = json.loads(paths["record"].read_text(encoding="utf-8"))
     if record["format_version"] > FORMAT_VERSION:
         raise InputError(f"{folder} was written by a newer simlib. Upgrade to open it.")
-    found = {name: read_csv(path, _TEXT) for name, path in paths.items() if path.suffix == ".csv"}
+    with _checking(paths["replicates"]):
+        pq.read_metadata(paths["replicates"])
+    found = {
+        name: _whole_table(path, record.get("rows", {}).get(name))
+        for name, path in paths.items()
+        if path.suffix == ".csv"
+    }
     return Result(**found, record=record, _rows=paths["replicates"])
+
+
+def _whole_table(path: Path, rows: int | None) -> pd.DataFrame:
+    with _checking(path):
+        table = read_csv(path, _TEXT)
+        if rows not in (None, len(table)) or not path.read_bytes().endswith(b"\n"):
+            raise ValueError("rows are missing")
+    return table
+
+
+@contextmanager
+def _checking(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except ValueError as error:
+        raise InputError(f"{path} is damaged. Run the study to write it again.") from error

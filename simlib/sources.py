@@ -17,6 +17,13 @@ def digest(*parts: object) -> str:
     return hashlib.sha256(text.encode()).hexdigest()[:20]
 
 
+@cache
+def package_version(name: str) -> str:
+    from importlib.metadata import version  # which `simlib --help` need not wait for
+
+    return version(name)
+
+
 def file_digest(path: Path) -> str:
     return hashlib.sha256(path.read_bytes()).hexdigest()
 

@@ -34,4 +34,4 @@ def run(scenario: str | Path | Mapping[str, Any], replicates: int | None = None)
     total = sum(map(cost, loaded.units)) * loaded.replicates
     with tqdm(total=total, delay=3, leave=False, bar_format=_BAR) as bar:
         found = tabulate(loaded, map(simulate, loaded.units), parts.append)
-    return Result(**found, record=full_record(loaded), _rows=pa.concat_tables(parts))
+    return Result(**found, record=full_record(loaded, found), _rows=pa.concat_tables(parts))

@@ -42,5 +42,6 @@ def tabulate(
     }
 
 
-def full_record(scenario: Scenario) -> dict[str, Any]:
-    return record(scenario) | {"sketches": sketches(scenario.units)}
+def full_record(scenario: Scenario, found: dict[str, pd.DataFrame]) -> dict[str, Any]:
+    rows = {name: len(table) for name, table in found.items()}
+    return record(scenario) | {"sketches": sketches(scenario.units), "rows": rows}

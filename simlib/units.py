@@ -57,10 +57,15 @@ class Unit:
         """A rough time for one replicate."""
         loads = [scheme.kind.workload(self.shape) for scheme in self.schemes]
         fits, rows = sum(load.fits for load in loads), sum(load.rows for load in loads)
-        once = self.learner.kind.seconds(self.shape, fits) + 6e-8 * rows
+        learner, shape = self.learner.kind, self.shape
+        once = 3e-9 * shape.n * (shape.features + 5) + learner.seconds(shape, fits) + 4e-8 * rows
         simulated = sum(scheme.kind.simulated_fits() for scheme in self.schemes)
-        once += simulated / 30 * (self.learner.kind.seconds(self.shape, 30) + 2e-6 * self.shape.n)
-        return once * (1 + 1 / self.resplit_every if self.resplit_every else 1)
+        once += simulated / 30 * (learner.seconds(shape, 30) + 2e-6 * shape.n)
+        if query := learner.query_seconds(shape):  # then the truth is sampled
+            query = (1000 + 20 * shape.n) * (
+                query + 2e-9 * (shape.features + 10 + 8 * shape.classes)
+            )
+        return query + once * (1 + 1 / self.resplit_every if self.resplit_every else 1)
 
     @cached_property
     def values(self) -> int:

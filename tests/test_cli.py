@@ -1,3 +1,4 @@
+import re
 from pathlib import Path
 
 from typer.testing import CliRunner
@@ -14,7 +15,8 @@ def invoke(*words):
 def test_a_new_scenario_is_valid_and_overwrites_nothing(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     assert invoke("new", "mine").exit_code == 0
-    assert "30 cells" in invoke("check", "mine.yaml").output
+    shown = invoke("check", "mine.yaml").output
+    assert re.search(r"30 cells .* fits\n  roughly \d+ s on one core, and 0\.\d GB", shown)
     Path("mine.yaml").write_text("my work")
     assert "exists" in invoke("new", "mine").stderr
     assert Path("mine.yaml").read_text() == "my work"

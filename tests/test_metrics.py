@@ -89,3 +89,19 @@ def test_folds_without_both_classes_are_counted_and_left_out():
     assert (found.estimate[0], found.undefined_folds.tolist()) == (1, [3, 5])
     assert np.isnan(found.estimate[1])
     assert "every fold" in found.failure[1]
+
+
+def test_the_error_of_unrelated_predictions_is_that_of_all_pairs(rng):
+    y, said = 1e3 + rng.normal(size=(2, 2, 30)).round(1)
+    found = kind("metrics", "mae").no_information(y, Predictions(said.ravel()), 0)
+    np.testing.assert_allclose(found, np.abs(y[:, None] - said[..., None]).mean(axis=(1, 2)))
+
+
+@pytest.mark.parametrize("name", ["error_rate", "brier", "log_loss"])
+@pytest.mark.parametrize("classes", [2, 4])
+def test_the_mean_over_classes_is_the_plain_one(name, classes, rng):
+    metric, (said, chances) = kind("metrics", name), rng.dirichlet(np.ones(classes), (2, 50))
+    given = chances.T, Predictions.of_probabilities(said)
+    np.testing.assert_allclose(
+        metric.over_classes(*given), simlib.Metric.over_classes(metric, *given)
+    )

@@ -32,3 +32,11 @@ def test_a_newer_format_is_refused(tmp_path):
     path.write_text(json.dumps(json.loads(path.read_text()) | {"format_version": 999}))
     with pytest.raises(simlib.InputError, match="newer"):
         simlib.load(path.parent)
+
+
+@pytest.mark.parametrize("name", ["run.json", "replicates.parquet", "summary.csv"])
+def test_a_truncated_file_is_named(tmp_path, name):
+    path = shutil.copytree(STORED / "format-1", tmp_path / "cut") / name
+    path.write_bytes(path.read_bytes()[:-9])
+    with pytest.raises(simlib.InputError, match=f"{name} is damaged"):
+        simlib.load(path.parent)

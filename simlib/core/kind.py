@@ -17,7 +17,6 @@ class Kind(BaseModel):
         frozen=True,
         allow_inf_nan=False,
         defer_build=True,
-        use_attribute_docstrings=True,
         arbitrary_types_allowed=True,
     )
 

@@ -64,8 +64,12 @@ class Learner(Kind):
         return shape.features
 
     def seconds(self, shape: Shape, fits: int) -> float:
-        """A rough time for one replicate with this many fits. It only sizes jobs."""
-        return (fits + 10) * (1e-3 + 1e-7 * shape.n * shape.features)
+        """A rough time for this many fits to one dataset. It only sizes jobs."""
+        return (fits + 2) * (1e-3 + 1e-7 * shape.n * shape.features)
+
+    def query_seconds(self, shape: Shape) -> float:
+        """Likewise for predicting one new row; 0 where the truth has a formula."""
+        return 1e-6 + 1e-8 * shape.features
 
 
 class FitWarning(UserWarning):

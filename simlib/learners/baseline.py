@@ -26,7 +26,10 @@ class Baseline(Learner):
         return (_ShareFits if data.classes else _MeanFits)(self, data)
 
     def seconds(self, shape: Shape, fits: int) -> float:
-        return 2e-5 + 2e-7 * shape.n * shape.features + 1e-7 * fits
+        return 5e-6 + 2e-8 * fits * max(1, shape.classes)
+
+    def query_seconds(self, shape: Shape) -> float:
+        return 2e-8 * (shape.classes > 2)
 
 
 class _MeanFits(Fits):

@@ -12,6 +12,7 @@ from simlib.core.splits import Splits
 from simlib.errors import FitError
 from simlib.kernels import neighbours
 from simlib.kernels.nearest import nearest
+from simlib.learners import costs
 from simlib.learners.base import Fits, Learner
 
 
@@ -51,8 +52,13 @@ class Knn(Learner):
         return shape.features + min(shape.n, _depth(self.neighbors))
 
     def seconds(self, shape: Shape, fits: int) -> float:
-        queries = 1024 + 12 * shape.n
-        return queries * (8e-8 + 1e-11 * shape.n * (shape.features + 8)) + 1e-6 * fits
+        scans = 2e-8 * shape.n * costs.large_fits(shape.n, fits)
+        return 1e-5 + 2 * shape.n * self.query_seconds(shape) + scans + 1e-7 * fits
+
+    def query_seconds(self, shape: Shape) -> float:
+        p = shape.features
+        searched = min(shape.n, 1000 * 1.7 ** min(p, 30))  # past that, a k-d tree takes over
+        return 1e-7 + 5e-9 * self.neighbors + 2e-9 * p + 2e-11 * searched * (p + 8)
 
 
 class _KnnFits(Fits):

@@ -11,6 +11,7 @@ from simlib.core.predictions import LinearForm, Predictions
 from simlib.core.splits import Splits, train_on_all
 from simlib.errors import FitError
 from simlib.kernels import lasso
+from simlib.learners import costs
 from simlib.learners.base import Fits, Learner
 
 
@@ -41,12 +42,13 @@ class Lasso(Learner):
         return _LassoFits(self, data)
 
     def seconds(self, shape: Shape, fits: int) -> float:
-        active = min(shape.n, shape.features)
-        return (
-            3e-5
-            + 2e-8 * shape.n * shape.features
-            + 5e-9 * (fits + active) * active * shape.features
-        )
+        n, p = shape.n, shape.features
+        active = min(n, p, 100)
+        large = (costs.large_fits(n, fits) + 3) * 4e-11 * n * p * active
+        return 2e-5 + large + fits * (1e-6 + 5e-9 * active * p)
+
+    def query_seconds(self, shape: Shape) -> float:
+        return 0
 
 
 class _LassoFits(Fits):

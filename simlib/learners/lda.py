@@ -10,6 +10,7 @@ from simlib.core.predictions import Predictions
 from simlib.core.splits import Splits
 from simlib.kernels import lda
 from simlib.kernels.duals import discriminate
+from simlib.learners import costs
 from simlib.learners.algebra import centre_of, least_pivot, scaled_svd
 from simlib.learners.base import Fits, Learner
 from simlib.learners.softmax import Discriminants, SoftmaxFits, near_ties
@@ -44,9 +45,12 @@ class Lda(Learner):
 
     def seconds(self, shape: Shape, fits: int) -> float:
         n, p = shape.n, shape.features + shape.classes
-        if p > n / 2:  # some splits are singular, and are refitted
-            return (fits if p > n else fits / 20 + 1) * (2e-4 + 2e-9 * n * p * min(n, p))
-        return 4e-5 + 3e-8 * n * p + 1e-9 * n * p * p + 3e-8 * fits * p * shape.classes
+        if p > n:
+            return costs.by_inner_products(n, p, fits)
+        return 3e-5 + costs.downdating(n, p, fits) + 1e-8 * fits * p * shape.classes
+
+    def query_seconds(self, shape: Shape) -> float:
+        return 1e-8 * shape.classes * (shape.classes > 2)
 
 
 class _LdaFits(SoftmaxFits):

@@ -13,6 +13,7 @@ from simlib.core.predictions import LinearForm, Predictions
 from simlib.core.splits import Splits
 from simlib.kernels import least_squares
 from simlib.kernels.duals import interpolate
+from simlib.learners import costs
 from simlib.learners.algebra import (
     centre_of,
     column_lengths,
@@ -62,9 +63,12 @@ class LeastSquares(Learner):
 
     def seconds(self, shape: Shape, fits: int) -> float:
         n, p = shape.n, self.width(shape) + 1
-        if p > n / 2 and not self.penalty():  # some splits are underdetermined, and are refitted
-            return (fits if p > n else fits / 20 + 1) * (1e-4 + 2e-9 * n * p * min(n, p))
-        return 2e-5 + 2e-8 * n * p + 1e-9 * n * p * min(n, p) + 3e-8 * fits * min(n, p)
+        if p > n and not self.penalty():
+            return costs.by_inner_products(n, p * (p > shape.features + 1), fits)
+        return costs.downdating(n, p, fits)
+
+    def query_seconds(self, shape: Shape) -> float:
+        return 0
 
 
 class Ols(LeastSquares):

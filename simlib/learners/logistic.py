@@ -15,6 +15,7 @@ from simlib.kernels import logistic, logistic_together
 from simlib.kernels.duals import Duals, interpolate
 from simlib.kernels.lanes import WIDTH
 from simlib.kernels.logistic_newton import CONVERGED, FAILED, SEPARATED
+from simlib.learners import costs
 from simlib.learners.algebra import centre_of, scaled_svd
 from simlib.learners.base import Fits, FitWarning, Learner
 from simlib.learners.row_space import RowSpace
@@ -65,10 +66,16 @@ class Logistic(Learner):
         return shape.features + (0 if shape.features >= shape.n else hessian // shape.n)
 
     def seconds(self, shape: Shape, fits: int) -> float:
-        n, size = shape.n, (min(shape.features, shape.n) + 1) * (shape.classes - 1)
-        together = shape.classes == 2 and (self.alpha > 0 or n > 8 * size)
-        each = 1e-6 + 2e-10 * n * size + 1e-8 * size**2
-        return 5e-5 + (fits + 5) * (each if together else 10 * each + 1e-9 * size**3)
+        n, p = shape.n, shape.features
+        if p >= n and not self.alpha:
+            return costs.by_inner_products(n, p, fits)
+        unknowns = (min(p, n) + 1) * (shape.classes - 1)
+        steps = (1 if shape.classes == 2 else 2) * (1 + unknowns / 200)
+        each = 3e-6 + 2.5e-9 * n * unknowns * steps
+        return 5e-5 + each * (5 + costs.large_fits(n, fits) + fits / 6)
+
+    def query_seconds(self, shape: Shape) -> float:
+        return 1e-8 * shape.classes * (shape.classes > 2)
 
 
 class _FullFits:

@@ -35,6 +35,9 @@ class Polynomial(LeastSquares):
     def width(self, shape: Shape) -> int:
         return math.comb(shape.features + self.degree, self.degree) - 1
 
+    def query_seconds(self, shape: Shape) -> float:
+        return 3e-10 * self.width(shape) * (shape.features > 1)
+
     def refusal(self, shape: Shape) -> str | None:
         if (terms := self.width(shape)) > MOST_TERMS:
             return f"the polynomial has {terms:,} terms, and the limit is {MOST_TERMS:,}"

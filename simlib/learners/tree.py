@@ -13,6 +13,7 @@ from simlib.core.splits import Splits, train_on_all
 from simlib.kernels import tree
 from simlib.kernels.tree_nodes import Nodes, look_up, room_for
 from simlib.kernels.tree_split import Sorted
+from simlib.learners import costs
 from simlib.learners.base import Fits, Learner
 from simlib.streams import Streams
 
@@ -53,8 +54,12 @@ class Tree(Learner):
         return np.zeros((len(seeds), 0, 0))
 
     def seconds(self, shape: Shape, fits: int) -> float:
-        whole = min(fits + 1, 40) * math.log2(shape.n) / 4
-        return 2e-5 + 4e-9 * shape.n * (shape.features + 1) * (fits + whole + 8)
+        whole = (costs.large_fits(shape.n, fits) + 1) * math.log2(shape.n) / 2
+        one = 2e-5 + 3e-9 * shape.n * (shape.features + 1) * (fits + whole)
+        return one * max(1, self.count() / 2)
+
+    def query_seconds(self, shape: Shape) -> float:
+        return 3e-8 * self.count()
 
 
 class Forest(Tree):
@@ -84,9 +89,6 @@ class Forest(Tree):
 
     def width(self, shape: Shape) -> int:
         return shape.features + self.trees
-
-    def seconds(self, shape: Shape, fits: int) -> float:
-        return self.trees * super().seconds(shape, fits)
 
 
 class _TreeFits(Fits):

@@ -34,6 +34,9 @@ def collect(scenario: Scenario, folder: Path) -> None:
                 writers.append(stack.enter_context(writer))
             writers[0].write_table(rows)
 
-        for name, table in tabulate(scenario, outcomes, keep).items():
+        found = tabulate(scenario, outcomes, keep)
+        for name, table in found.items():
             write_csv(table, paths[name])
-        paths["record"].write_text(json.dumps(full_record(scenario), indent=1), encoding="utf-8")
+        paths["record"].write_text(
+            json.dumps(full_record(scenario, found), indent=1), encoding="utf-8"
+        )

@@ -1,6 +1,6 @@
 """From scenario files to jobs, and to the digests that tell Snakemake what is out of date."""
 
-import textwrap
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -35,21 +35,17 @@ class ScenarioPlan:
 
     @cached_property
     def jobs(self) -> dict[str, list[Block]]:
-        digests, precision = Digests(), self.scenario.precision
-        return {
-            digest(
-                [(digests.unit(unit), span.start, span.stop) for unit, span in blocks], precision
-            ): blocks
-            for blocks in packed(self.scenario)
-        }
+        """By name: its first learners, for whoever reads of its failure, and then its digest."""
+        digests, named = Digests(), {}
+        for blocks in packed(self.scenario):
+            learners = list({id(b.unit.learner): b.unit.learner.kind for b in blocks}.values())[:3]
+            words = re.findall(r"[A-Za-z0-9]+", " ".join(each.label() for each in learners))
+            spans = [(digests.unit(unit), span.start, span.stop) for unit, span in blocks]
+            named[f"{'-'.join(words)[:60]}.{digest(spans, self.scenario.precision)}"] = blocks
+        return named
 
     def needs(self, job: str) -> Needs:
         return needs_of(self.jobs[job])
-
-    def describe(self, job: str) -> str:
-        """What a failed job's message should name."""
-        learners = dict.fromkeys(block.unit.learner.label for block in self.jobs[job])
-        return f"{self.folder}: {textwrap.shorten(', '.join(learners), 120)}"
 
     @property
     def collecting(self) -> Needs:

@@ -1,7 +1,7 @@
 """Where populations get their coordinates: random for datasets, quasi-random for the truth."""
 
 from collections.abc import Sequence
-from functools import cache
+from functools import cache, partial
 
 import numpy as np
 from numpy.random import Generator
@@ -9,7 +9,9 @@ from scipy.special import ndtri
 
 from simlib.core.arrays import Floats
 from simlib.kernels import sobol
+from simlib.sources import code_digest, digest, package_version
 from simlib.streams import Streams
+from simlib.user_cache import remembered
 
 MOST_FEATURES = 20_000  # Sobol directions are tabulated up to 21,201 dimensions
 
@@ -56,6 +58,12 @@ class SobolSource:
 
 @cache
 def _directions(dimensions: int, digits: int) -> sobol.Words:
+    """Remembered, since importing their source takes longer than many a job."""
+    key = digest(dimensions, digits, package_version("scipy"), code_digest(__name__))
+    return remembered(f"sobol-{key}", partial(_scipy_directions, dimensions, digits))
+
+
+def _scipy_directions(dimensions: int, digits: int) -> sobol.Words:
     """SciPy's direction numbers. In Gray-code order, points 2^k - 1 and 2^k differ by the k-th."""
     from scipy.stats.qmc import Sobol
 

@@ -16,8 +16,9 @@ from simlib.core.kind import Task
 from simlib.core.laws import Observed
 from simlib.populations.base import DEPENDENT, Population, learner_seeds
 from simlib.populations.new_rows import NewRows, TestSets
-from simlib.sources import digest, file_digest
+from simlib.sources import code_digest, digest, file_digest, package_version
 from simlib.streams import Streams
+from simlib.user_cache import remembered
 
 REST_PER_ROW = 3  # rows left for the truth, for each one drawn
 _ENOUGH_REST = 50  # for each row drawn; more would add cost and no precision
@@ -69,6 +70,13 @@ class TablePopulation(Population):
 
     @cached_property
     def rows(self) -> Dataset:
+        """A shipped table is remembered, since its package is slow to import."""
+        if self.file:
+            return self._load()
+        key = digest(self.identity(), self.outside_code(), code_digest(__name__))
+        return remembered(f"table-{key}", self._load)
+
+    def _load(self) -> Dataset:
         """Encoded and standardised once, with gaps at the mean: that defines the population."""
         from simlib.tabular.table import Roles, load_table  # pandas is slow to import
 
@@ -90,7 +98,9 @@ class TablePopulation(Population):
         return super().identity() | ({"file": self.file.name} if self.file else {})
 
     def outside_code(self) -> list[str]:
-        return [file_digest(self.file) if self.file else digest(self.rows.X.sum(axis=1).tolist())]
+        if self.file:
+            return [file_digest(self.file)]
+        return [package_version(name) for name in ("scikit-learn", "statsmodels", "numpy")]
 
     def traits(self) -> list[str]:
         return [DEPENDENT] if self.group else []

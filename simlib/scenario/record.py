@@ -4,12 +4,12 @@ import inspect
 import json
 import platform
 from functools import cache
-from importlib.metadata import version
 from typing import Any
 
 from simlib.core.kind import Kind, show
 from simlib.result_files import FORMAT_VERSION
 from simlib.scenario.model import Scenario
+from simlib.sources import package_version
 from simlib.units import Entry
 
 _PACKAGES = ["simlib", "numpy", "scipy", "numba", "scikit-learn", "pandas", "snakemake"]
@@ -17,7 +17,9 @@ _PACKAGES = ["simlib", "numpy", "scipy", "numba", "scikit-learn", "pandas", "sna
 
 @cache
 def versions() -> dict[str, str]:
-    return {"python": platform.python_version()} | {name: version(name) for name in _PACKAGES}
+    return {"python": platform.python_version()} | {
+        name: package_version(name) for name in _PACKAGES
+    }
 
 
 def purpose(kind: type[Kind]) -> str:

@@ -1,8 +1,12 @@
 """Text about kinds and scenarios, made from their declarations."""
 
+import ast
+import inspect
 import textwrap
 from collections import Counter
 from collections.abc import Iterator
+from contextlib import suppress
+from itertools import pairwise
 
 from simlib.core.kind import Kind, show
 from simlib.scenario.catalog import Catalog
@@ -63,13 +67,26 @@ def _duration(seconds: float) -> str:
 
 
 def _settings(kind: type[Kind]) -> Iterator[tuple[str, str, str]]:
+    meanings = _docstrings(kind)
     for name, field in kind.model_fields.items():
         default = (
             "required"
             if field.is_required()
             else show(field.get_default(call_default_factory=True))
         )
-        yield name, default, " ".join((field.description or "").split())
+        yield name, default, " ".join((field.description or meanings.get(name, "")).split())
+
+
+def _docstrings(kind: type[Kind]) -> dict[str, str]:
+    """The text under each setting. pydantic can read it too, but then does so in every job."""
+    found = {}
+    for owner in [each for each in reversed(kind.__mro__) if issubclass(each, Kind)]:
+        with suppress(OSError, SyntaxError):  # a class that was made without a source of its own
+            for pair in pairwise(ast.walk(ast.parse(textwrap.dedent(inspect.getsource(owner))))):
+                match pair:
+                    case ast.AnnAssign(ast.Name(name)), ast.Expr(ast.Constant(str(text))):
+                        found[name] = text
+    return found
 
 
 def _wrapped(start: str, text: str) -> str:

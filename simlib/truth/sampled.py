@@ -16,7 +16,7 @@ from simlib.streams import Streams
 # the estimate's SD. The margin covers the pilot's own error; with few rows, where more sets cost
 # little, it also covers schemes that vary less than such a mean does.
 TARGET, TARGET_FOR_FEW_ROWS, FEW_ROWS = 0.115, 0.09, 256
-FEWEST_SETS, PILOT_SETS = 4, 8
+FEWEST_SETS, PILOT_SETS = 6, 8
 VALUES_AT_ONCE = 2**17
 
 

@@ -69,6 +69,9 @@ class Wrapper(Learner):
     def refusal(self, shape: Shape) -> str | None:
         return next(filter(None, (each.refusal(shape) for each in self.wrapped())), None)
 
+    def query_seconds(self, shape: Shape) -> float:
+        return sum(each.query_seconds(shape) for each in self.wrapped())
+
     def width(self, shape: Shape) -> int:
         return sum(each.width(shape) for each in self.wrapped())
 

@@ -32,11 +32,14 @@ class Step(Wrapper):
     def width(self, shape: Shape) -> int:
         return shape.features + self.learner.width(self.narrowed(shape))
 
+    def query_seconds(self, shape: Shape) -> float:
+        return self.learner.query_seconds(self.narrowed(shape))
+
     def seconds(self, shape: Shape, fits: int) -> float:
-        inner, own = self.narrowed(shape), 2e-8 * shape.n * shape.features
+        inner, own = self.narrowed(shape), 5e-9 * shape.n * shape.features
         if not self.is_refitted():
             return own + self.learner.seconds(inner, fits)
-        return own + (fits + 1) * (own / 10 + self.learner.seconds(inner, 1) / 4)
+        return own + (fits + 1) * (own / 2 + self.learner.seconds(inner, 0) / 2)
 
 
 class LearntStep(Step):

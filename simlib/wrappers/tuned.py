@@ -78,6 +78,9 @@ class Tuned(Wrapper):
     def share(self, data: Datasets, probabilities: bool = True) -> Fits:
         return _TunedFits(self, data, probabilities)
 
+    def query_seconds(self, shape: Shape) -> float:
+        return max(each.query_seconds(shape) for each in self.wrapped())
+
     def seconds(self, shape: Shape, fits: int) -> float:
         return inner_seconds(self.wrapped(), self.scheme(shape), shape, fits)
 

@@ -5,7 +5,7 @@ import pytest
 from hypothesis import example, given
 from hypothesis import strategies as st
 
-from tests.support import assert_equals_refits, batch, kind, random_data
+from tests.support import STREAMS, assert_equals_refits, batch, kind, random_data
 
 DIRECT, ITERATIVE = 1e-8, 1e-6
 REGRESSORS = [
@@ -106,6 +106,7 @@ def test_polynomial(n, p, degree, intercept, flaw, seed):
     [
         *[(name, 0) for name in ("ols", "ridge", "knn", "tree")],
         *[(name, 2) for name in ("lda", "logistic", {"kind": "logistic", "alpha": 0})],
+        ("logistic", 4),
         ({"kind": "knn", "neighbors": 60}, 3),
     ],
     ids=str,
@@ -114,13 +115,34 @@ def test_at_a_size_where_blocked_paths_start(written, classes):
     check(written, 700, 12, classes, "none", 1)
 
 
-@pytest.mark.parametrize("written", ["ols", "ridge", "lda", "logistic", "knn", "tree"])
-@pytest.mark.parametrize("p", [4, 200])
-def test_ordinary_data_takes_the_shortcut(written, p, rng):
+@pytest.mark.parametrize(
+    ("written", "classes"),
+    [
+        *[(name, 0) for name in ("ols", "ridge", "knn", "tree", {"kind": "lasso", "alpha": 0.05})],
+        *[
+            (name, c)
+            for name in ("lda", "logistic", {"kind": "logistic", "alpha": 0})
+            for c in (2, 5)
+        ],
+    ],
+    ids=str,
+)
+@pytest.mark.parametrize("p", [4, 150])
+def test_ordinary_data_takes_the_shortcut(written, classes, p, rng):
     """Otherwise the tests above would compare the refit with itself."""
+    assert_takes_the_shortcut(written, random_data(rng, 60, p, classes), rng)
+
+
+def test_so_do_a_wide_polynomial_and_lda_on_dependent_columns(rng):
+    assert_takes_the_shortcut("polynomial", random_data(rng, 30, 12), rng)
+    data = random_data(rng, 60, 5, 3)
+    X = spoil(spoil(data.X[0], "constant", rng), "sum", rng)
+    assert_takes_the_shortcut("lda", batch(X, data.y[0], 3), rng)
+
+
+def assert_takes_the_shortcut(written, data, rng):
     learner = kind("learners", written)
-    data = random_data(
-        rng, 80, 4 if written == "lda" else p, 0 if learner.supports("regression") else 2
-    )
-    _, refit = learner.share(data).shortcut(kind("schemes", "loo").splits(data, None))
-    assert not refit.any()
+    for scheme in ["loo", "kfold", {"kind": "bootstrap", "resamples": 3}]:
+        _, refit = learner.share(data).shortcut(kind("schemes", scheme).splits(data, STREAMS))
+        assert not refit.any()
+    assert_equals_refits(learner, data, rng, ITERATIVE if learner.kind == "logistic" else DIRECT)

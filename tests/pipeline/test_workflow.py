@@ -105,6 +105,12 @@ def test_an_edit_reruns_what_it_affects_and_no_more(checkout):
     assert simulated() == []
     assert simlib.load(checkout / "results/second").summary.replicates[0] == 5
 
+    before = set(seen)
+    edit(scenarios / "second.yaml", "n: 9, replicates: 5", "n: [9, 12], replicates: 8")
+    edit(scenarios / "second.yaml", "baseline", "[ols, baseline]")
+    assert simulated() == ["second"] * 4
+    assert sorted(path.stem for path in seen.keys() - before) == ["0-8", "0-8", "0-8", "5-8"]
+
 
 @pytest.mark.parametrize(
     ("options", "message"),

@@ -108,3 +108,9 @@ def test_too_few_training_rows_for_the_neighbours(tmp_path):
 def test_a_broken_plugin_is_refused(tmp_path, source, message):
     with pytest.raises(simlib.InputError, match=message):
         run(tmp_path, source)
+
+
+def test_a_full_disk_is_no_result(tmp_path):
+    source = FLAKY.replace('ValueError("no fit")', 'OSError(28, "No space left on device")')
+    with pytest.raises(OSError, match="No space"):
+        run(tmp_path, source, learners="flaky")

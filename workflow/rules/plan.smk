@@ -1,5 +1,8 @@
+import gc
 import sys
 from pathlib import Path
+
+gc.set_threshold(100_000)  # imports make many objects and no garbage
 
 from simlib.errors import InputError
 from simlib.pipeline.lock import lock_folder

@@ -7,9 +7,8 @@ rule simulate:
         mem_mb=lambda w, attempt: PLANS[w.folder].needs(w.job).mem_mb(w, attempt),
     params:
         scenario=lambda w: PLANS[w.folder].arguments,
-        cells=lambda w: PLANS[w.folder].describe(w.job),
     message:
-        "Simulating {params.cells}"
+        "Simulating {wildcards.folder}"
     shell:
         "{COMMAND} simulate {output:q} {params.scenario:q}"
 

@@ -1,0 +1,46 @@
+"""How replicates are packed into jobs, and into files."""
+
+import tracemalloc
+
+from simlib.pipeline.jobs import needs_of, packed
+from simlib.pipeline.store import Store
+from simlib.scenario.model import load_scenario
+
+BASE = {"n": 20, "data": "linear", "learners": "ols", "schemes": ["loo", "holdout"]}
+
+
+def test_every_replicate_is_in_one_job_and_a_long_study_has_longer_ones():
+    scenario = load_scenario(BASE | {"n": [200, 5000], "learners": ["ols", "tree"]}, 1_000_000)
+    jobs = list(packed(scenario))
+    assert 100 < len(jobs) < 400
+    for unit in scenario.units:
+        spans = [block.replicates for job in jobs for block in job if block.unit is unit]
+        assert [0, *(span.stop for span in spans)] == [*(span.start for span in spans), 1_000_000]
+
+
+def test_outside_code_gets_jobs_of_its_own():
+    svm = {"kind": "sklearn", "estimator": "sklearn.svm.SVR"}
+    learners = ["ols", svm, "ridge", {"kind": "standardised", "learner": svm}]
+    jobs = packed(load_scenario(BASE | {"learners": learners}, 2))
+    kinds = [[block.unit.learner.kind.kind for block in job] for job in jobs]
+    assert kinds == [["ols", "ridge"], ["sklearn"], ["standardised"]]
+
+
+def test_requests_grow_with_the_cell_and_the_attempt():
+    small, large = (
+        needs_of(next(packed(load_scenario(BASE | {"n": n, "learners": "tree"}, 1))))
+        for n in (20, 10**6)
+    )
+    for request in ("runtime", "mem_mb"):
+        first, second = (getattr(large, request)(None, attempt) for attempt in (1, 2))
+        assert getattr(small, request)(None, 1) < first < second
+
+
+def test_a_jobs_memory_does_not_grow_with_its_replicates(tmp_path):
+    unit, peaks = load_scenario(BASE).units[0], []
+    for count in (1, 35_000, 140_000):
+        tracemalloc.start()
+        Store(tmp_path / str(count)).fill(unit, range(count))
+        peaks.append(tracemalloc.get_traced_memory()[1])
+        tracemalloc.stop()
+    assert peaks[2] < 1.1 * peaks[1]
