@@ -1,11 +1,9 @@
 """Whole commands, each in a process of its own: the three interfaces, start-up, and scale."""
 
 import json
-import os
 import subprocess
 import sys
 import tempfile
-import time
 from pathlib import Path
 
 from benchmarks.cases import FAMILIES, LEARNERS, METRICS, SIZES
@@ -16,18 +14,29 @@ SIMLIB = [sys.executable, "-m", "simlib"]
 SNAKEMAKE = [sys.executable, "-m", "snakemake", "--snakefile", ROOT / "Snakefile"]
 SNAKEMAKE += ["--workflow-profile", ROOT / "profiles" / "default"]
 _IN_PYTHON = [sys.executable, "-c", "import sys, simlib; simlib.run(sys.argv[1])"]
+_AS_ONE_JOB = """
+import sys, pathlib
+from simlib.pipeline.store import Store
+from simlib.scenario.model import load_scenario
+for unit in load_scenario(sys.argv[1]).units:
+    Store(pathlib.Path("job", sys.argv[2])).fill(unit, range(int(sys.argv[2])))
+"""
+# From a small process, since a child's peak memory starts at its parent's.
+_WATCHER = """
+import resource, subprocess, sys, time
+start = time.perf_counter()
+code = subprocess.call(sys.argv[1:], stdout=sys.stderr)
+print(code, time.perf_counter() - start, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)
+"""
 
 
 def measure(folder, *words, succeeds=True):
     """Wall seconds, and the peak megabytes of its largest process."""
-    with tempfile.TemporaryFile("w+") as log:
-        start = time.perf_counter()
-        process = subprocess.Popen(list(map(str, words)), cwd=folder, stdout=log, stderr=log)
-        _, status, usage = os.wait4(process.pid, 0)
-        seconds = time.perf_counter() - start
-        log.seek(0)
-        assert (status == 0) == succeeds, log.read()
-    return seconds, usage.ru_maxrss / (1e6 if sys.platform == "darwin" else 1e3)
+    command = [sys.executable, "-c", _WATCHER, *map(str, words)]
+    done = subprocess.run(command, cwd=folder, capture_output=True, text=True)
+    code, seconds, peak = map(float, done.stdout.split())
+    assert (code == 0) == succeeds, done.stderr
+    return seconds, peak / (1e6 if sys.platform == "darwin" else 977)
 
 
 def _best(*words, **options):
@@ -67,16 +76,6 @@ def interfaces(folder):
         row(size, *(f"{measure(folder, *words)[0]:.1f}" for words in commands))
 
 
-def _first_job(folder, replicates):
-    """Its peak memory, which that of a whole run would hide behind collecting."""
-    from simlib.pipeline.plan import plan_scenario
-
-    plan = plan_scenario(folder / "many.yaml", replicates, folder / f"job-{replicates}")
-    (receipt := plan.folder / "raw" / "jobs" / next(iter(plan.jobs))).parent.mkdir(parents=True)
-    step = [sys.executable, "-m", "simlib.pipeline.steps", "simulate", receipt, *plan.arguments]
-    return measure(folder, *step)[1]
-
-
 def scale(folder):
     heading("Start-up and scale", ["what"], ["measured"])
     row("`simlib --help`", f"{_best(folder, *SIMLIB, '--help'):.2f} s")
@@ -87,10 +86,8 @@ def scale(folder):
         measure(folder, *SIMLIB, "run", many, "--replicates", r, "--out", r)[0] for r in counts
     )
     row("`simlib run`, 50,000 and 500,000 replicates", f"{few:.0f} and {more:.0f} s")
-    row(
-        "a simulation job of each",
-        " and ".join(f"{_first_job(folder, r):.0f}" for r in counts) + " MB",
-    )
+    jobs = [measure(folder, sys.executable, "-c", _AS_ONE_JOB, many, r) for r in counts]
+    row("each as one simulation job", " and ".join(f"{s:.1f} s, {mb:.0f} MB" for s, mb in jobs))
     tall = small | {"data": {"kind": "linear", "features": 20}, "schemes": "loo", "replicates": 3}
     seconds, peak = measure(folder, *SIMLIB, "run", _scenario(folder, "tall", n=10**6, **tall))
     row(

@@ -1,5 +1,6 @@
 """The `simlib` command. Each command imports what it needs, so that `--help` is quick."""
 
+import gc
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -20,6 +21,7 @@ app = typer.Typer(
 
 @contextmanager
 def _plain_errors() -> Iterator[None]:
+    gc.set_threshold(100_000)  # imports make many objects and no garbage
     try:
         yield
     except (InputError, OSError) as error:
@@ -43,8 +45,7 @@ def run(
     from simlib.pipeline.launch import launch
 
     with _plain_errors():
-        code = launch(scenarios, out, replicates, cores, profile)
-    raise typer.Exit(code)
+        launch(scenarios, out, replicates, cores, profile)
 
 
 @app.command()

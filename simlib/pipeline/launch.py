@@ -1,10 +1,10 @@
 """Starting the workflow from any folder."""
 
-import subprocess
-import sys
 from pathlib import Path
 
 from simlib.errors import InputError
+from simlib.scenario.document import scenario_files
+from simlib.scenario.model import load_scenario
 from simlib.sources import PACKAGE
 
 
@@ -22,17 +22,19 @@ def _profile(name: str) -> Path:
 
 def launch(
     source: Path | None, out: Path, replicates: int | None, cores: int | None, profile: str | None
-) -> int:
-    """Run Snakemake, and return its exit code."""
-    root = workflow_root()
-    if source is not None and not source.exists():
-        raise InputError(f"{source}: there is no such file or folder")
+) -> None:
+    """Run Snakemake in this process, which it ends with its own exit code."""
     if out.exists() and not out.is_dir():
         raise InputError(f"--out: {out} is a file, not a folder")
-    command = [sys.executable, "-P", "-m", "snakemake", "--snakefile", str(root / "Snakefile")]
+    for path in scenario_files(source) if source else []:  # sooner than Snakemake would
+        load_scenario(path, replicates)
+    command = ["--snakefile", str(workflow_root() / "Snakefile")]
     command += ["--directory", str(out), "--workflow-profile", str(_profile(profile or "default"))]
     command += ["--cores", str(cores)] if cores else []
     settings = {"scenarios": source and source.absolute(), "replicates": replicates}
     if given := [f"{key}={value}" for key, value in settings.items() if value is not None]:
         command += ["--config", *given]
-    return subprocess.run(command, check=False).returncode
+
+    from snakemake.cli import main
+
+    main(command)

@@ -35,7 +35,7 @@ def planted(sds, biases=(0, 0, 0), replicates=4000, **changes):
         out.estimate[:, 0] = 1 + errors
         outcomes.append(out)
     tables = tabulate(scenario, outcomes, lambda rows: None)
-    return Evidence(Result(**tables, record=full_record(scenario, {}), _rows=None))
+    return Evidence(Result(**tables, record=full_record(scenario, tables), _rows=None))
 
 
 def test_a_winner_a_tie_and_a_reversal_give_three_right_sentences():
