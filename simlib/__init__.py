@@ -25,7 +25,7 @@ def __getattr__(name: str) -> Any:
     if name not in _HOMES:
         raise AttributeError(f"module 'simlib' has no attribute '{name}'")
     module, _, own_name = _HOMES[name].partition(":")
-    return getattr(import_module(module), own_name or name)
+    return globals().setdefault(name, getattr(import_module(module), own_name or name))
 
 
 def __dir__() -> list[str]:

@@ -29,7 +29,7 @@ class Baseline(Learner):
         return 5e-6 + 2e-8 * fits * max(1, shape.classes)
 
     def query_seconds(self, shape: Shape) -> float:
-        return 2e-8 * (shape.classes > 2)
+        return 0
 
 
 class _MeanFits(Fits):

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from simlib.core.arrays import Flags, Floats, Ints, owners
+from simlib.core.arrays import Flags, Floats, Ints, lengths, owners, starts_of
 from simlib.core.datasets import Datasets
 from simlib.core.splits import Splits
 from simlib.kernels import duals
@@ -38,8 +38,8 @@ def solve_flagged(
 
     They have at most `columns` distinct rows, and the solver holds `width` numbers for each row.
     """
-    unused = np.add.reduceat(np.append(splits.change_weights == 0, False), splits.change_start[:-1])
-    distinct = n - unused * (np.diff(splits.change_start) > 0)
+    unused = (splits.change_weights == 0).astype(np.int64)
+    distinct = n - lengths(starts_of(unused)[splits.change_start])
     wanted, dataset = np.flatnonzero(refit & (distinct <= columns)), owners(splits.first)
     at_once = max(1, _VALUES_AT_ONCE // (n * width))
     for start in range(0, len(wanted), at_once):

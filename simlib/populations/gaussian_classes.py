@@ -54,6 +54,9 @@ class GaussianClasses(KnownPopulation):
         last = self.prevalence or 1 / self.classes
         return np.append(np.full(self.classes - 1, (1 - last) / (self.classes - 1)), last)
 
+    def class_shares(self) -> Floats:
+        return self.priors
+
     def is_pure_guesswork(self) -> bool:
         return self.shift == 0 and self.prevalence in (None, 1 / self.classes)
 

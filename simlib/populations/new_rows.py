@@ -46,6 +46,9 @@ class NewRows:
         """Whether all classes are equally likely, whatever the features."""
         return False
 
+    def class_shares(self) -> Floats | None:
+        return None
+
     def linear_loss(self, loss: str, form: LinearForm) -> Floats | None:
         """The exact value of a metric's `closed_form` for linear fits, if it is known."""
         return None

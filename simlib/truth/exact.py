@@ -33,6 +33,9 @@ def exact_loss(rows: NewRows, fits: Fits, metric: Metric) -> Floats | None:
             return loss
     if not metric.is_mean_loss:
         return None
+    if fits.ignores_features and (shares := rows.class_shares()) is not None:
+        chances = np.tile(shares[:, None], len(fits.data))
+        return metric.over_classes(chances, fits.predict(slice(None), fits.data.X[:, :1]))
     if form and (nodes := rows.logit_nodes(form)):
         parts = ((Predictions.of_logits(logit.ravel()), piece) for logit, piece in nodes)
         return _integrate(metric, parts)

@@ -69,7 +69,12 @@ CASES = [
         ["auc"],
         ["auc"],
     ),
-    ({"kind": "gaussian_classes", "classes": 3}, "baseline", ["auc"], ["auc"]),
+    (
+        {"kind": "gaussian_classes", "classes": 3, "prevalence": 0.5},
+        "baseline",
+        [*CLASSES, "auc"],
+        [*CLASSES, "auc"],
+    ),
     ("friedman1", {"kind": "lasso", "alpha": 0.1}, ["r2"], ["r2"]),
     ("sine", "knn", ["r2"], ["r2"]),
     ("friedman1", {"kind": "forest", "trees": 2}, ["r2", "mse"], []),
