@@ -109,11 +109,9 @@ def _draw(rng, n, p, classes):
 
 def _race(learner, scheme, rival, n, p):
     """Seconds for the rival and for us: on one dataset, and for a replicate."""
-    rng, classes, count = (
-        np.random.default_rng(0),
-        learner == "logistic",
-        n if scheme == "loo" else 10,
-    )
+    rng = np.random.default_rng(0)
+    classes = learner == "logistic"
+    count = n if scheme == "loo" else 10
     X, y = _draw(rng, n, p, classes)
     in_order = {"kind": "kfold", "folds": count, "shuffle": False}
     expected = simlib.estimate(X, y, learner, in_order).estimate[0]

@@ -32,9 +32,8 @@ def choice_rows(simulated: Sequence[tuple[Unit, Outcomes]]) -> Iterator[Columns]
         if len(pairs) < 2:
             continue
         common = min(len(each) for each, _ in pairs)  # a stopping rule can leave them unequal
-        estimate, truth = sign * np.array([np.array(pair)[:, :common] for pair in pairs]).swapaxes(
-            0, 1
-        )
+        by_learner = sign * np.array([np.array(pair)[:, :common] for pair in pairs])
+        estimate, truth = by_learner.swapaxes(0, 1)
         complete = ~np.isnan(estimate + truth).any(axis=0)
         estimate, truth = estimate[:, complete], truth[:, complete]
         least, best = estimate.min(axis=0), truth.min(axis=0)

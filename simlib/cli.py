@@ -53,7 +53,7 @@ def check(scenarios: Annotated[Path, typer.Argument(help="A scenario file or a f
     """Check scenarios without running them, and show what they expand to."""
     from simlib.scenario.document import scenario_files
     from simlib.scenario.model import load_scenario
-    from simlib.scenario.reference import scenario_as_text
+    from simlib.scenario.overview import scenario_as_text
 
     with _plain_errors():
         for path in scenario_files(scenarios):

@@ -77,10 +77,8 @@ def test_wrong_ways(learner, scheme, rng):
 
 @pytest.mark.parametrize(("trained_on", "leaks"), [("out_of_fold", False), ("in_sample", True)])
 def test_a_rows_label_reaches_its_second_level_features_only_in_sample(trained_on, leaks):
-    data, learner = (
-        kind("data", "linear").datasets(40, STREAMS),
-        kind("learners", STACKED | {"trained_on": trained_on}),
-    )
+    data = kind("data", "linear").datasets(40, STREAMS)
+    learner = kind("learners", STACKED | {"trained_on": trained_on})
     changed = replace(data, y=data.y + 10 * (np.arange(40) == 0))
     before, after = (learner.share(each).second.data.X[0, 0] for each in (data, changed))
     assert np.allclose(before, after) != leaks

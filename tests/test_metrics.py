@@ -55,21 +55,15 @@ def test_r2_is_pooled_against_the_scored_rows_mean():
 def test_r2_and_auc_equal_scikit_learns_in_each_run(classes, rng):
     starts = np.array([0, 30, 70])
     if classes:
-        y, chance = (
-            rng.integers(classes, size=70),
-            rng.multinomial(4, np.ones(classes) / classes, 70) / 4,
-        )
+        y = rng.integers(classes, size=70)
+        chance = rng.multinomial(4, np.ones(classes) / classes, 70) / 4
         values = kind("metrics", "auc").row_values(y, Predictions.of_probabilities(chance), starts)
-        theirs, given = (
-            partial(metrics.roc_auc_score, multi_class="ovr"),
-            chance[:, 1] if classes == 2 else chance,
-        )
+        theirs = partial(metrics.roc_auc_score, multi_class="ovr")
+        given = chance[:, 1] if classes == 2 else chance
     else:
         y, given = 1e6 + rng.normal(size=(2, 70))
-        values, theirs = (
-            kind("metrics", "r2").row_values(y, Predictions(given), starts),
-            metrics.r2_score,
-        )
+        values = kind("metrics", "r2").row_values(y, Predictions(given), starts)
+        theirs = metrics.r2_score
     for run in (slice(30), slice(30, 70)):
         assert values[run].mean() == pytest.approx(theirs(y[run], given[run]))
 

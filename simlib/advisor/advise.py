@@ -190,17 +190,13 @@ class _Adviser:
         changes = {"interval": "corrected_t"} | (
             {"repeats": repeats} if usual.is_random(self.shape) else {}
         )
-        scheme, metric = (
-            usual.changed(**changes),
-            Mse() if self.metric.kind == "rmse" else self.metric,
-        )
+        scheme = usual.changed(**changes)
+        metric = Mse() if self.metric.kind == "rmse" else self.metric
         held, found = self._held(fits, scheme), []
         for rival in rivals:
             both = replace(held, rival=self._held(self._share(rival), scheme).predictions)
-            gap, name = (
-                scheme.estimate(both, metric),
-                "the baseline" if rival == Baseline() else rival.describe(),
-            )
+            gap = scheme.estimate(both, metric)
+            name = "the baseline" if rival == Baseline() else rival.describe()
             found.append(
                 Comparison(
                     name,

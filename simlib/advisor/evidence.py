@@ -159,8 +159,8 @@ def run_study(
         (now_mean, now_error), (then_mean, then_error) = (
             mean_and_error(each.truth[0, 0]) for each in (runs[name], larger_run)
         )
-        doubled[name], truths[name] = (
-            Measured(float(then_mean - now_mean), float(np.hypot(now_error, then_error))),
-            float(now_mean),
+        doubled[name] = Measured(
+            float(then_mean - now_mean), float(np.hypot(now_error, then_error))
         )
+        truths[name] = float(now_mean)
     return Study(schemes, runs, doubled, truths)

@@ -11,9 +11,8 @@ from simlib.advisor.advice import Advice
 from simlib.advisor.snippet import ROWS_FILE
 from simlib.report.blocks import Block, Bullets, Code, Paragraph, Section, Table
 from simlib.report.evidence import Measured
-from simlib.report.figures.axes import ROW_HEIGHT, ROWS_LEFT, rows_axis
+from simlib.report.figures.axes import ROW_HEIGHT, ROWS_LEFT, bar, rows_axis
 from simlib.report.figures.canvas import Panel, Plot, save
-from simlib.report.figures.palette import INK
 from simlib.report.formats import write_pages
 from simlib.report.wording import count, listing, number
 
@@ -148,11 +147,10 @@ def _plot(advice: Advice) -> Plot:
         rows_axis(
             axes, list(rows.scheme), len(rows), [0, *(rows.rmse + reach)], "RMSE of the estimate"
         )
-        colours = np.where(rows.scheme == advice.scheme.name(), _CHOSEN, _OTHER)
-        axes.barh(range(len(rows)), rows.rmse, 0.34, color=colours)
-        axes.hlines(
-            range(len(rows)), (rows.rmse - reach).clip(0), rows.rmse + reach, INK, linewidth=1
-        )
+        for row, (name, rmse, mcse) in enumerate(
+            zip(rows.scheme, rows.rmse, rows.rmse_mcse, strict=True)
+        ):
+            bar(axes, row, rmse, mcse, _CHOSEN if name == advice.scheme.name() else _OTHER)
 
     panels = [
         Panel(

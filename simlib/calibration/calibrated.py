@@ -98,11 +98,9 @@ def simulation(
     level: float,
 ) -> Simulation:
     listed = tuple(Entry(each, each.label(), each.describe()) for each in schemes)
-    data, learner_entry, metrics = (
-        Entry(surrogate, "", ""),
-        Entry(learner, "", ""),
-        (Entry(metric, "", ""),),
-    )
+    data = Entry(surrogate, "", "")
+    learner_entry = Entry(learner, "", "")
+    metrics = (Entry(metric, "", ""),)
     return Simulation(
         Unit(surrogate.table.seed, data, shape, learner_entry, listed, metrics, 0, level)
     )

@@ -90,11 +90,9 @@ def discriminate(K: Floats, weights: Ints, y: Ints, classes: int, columns: int) 
     """
     count, n = y.shape
     found, rows, L = _blank(count, classes, n), np.empty(n, np.int64), square(n)
-    sizes, with_row, with_mean = (
-        np.empty(classes),
-        np.empty((classes, n)),
-        np.empty((classes, classes)),
-    )
+    sizes = np.empty(classes)
+    with_row = np.empty((classes, n))
+    with_mean = np.empty((classes, classes))
     root, label, a = np.empty(n), np.empty(n, np.int64), np.empty(n)
     for s in range(count):
         own, size = K[s], _list_rows(rows, weights[s])

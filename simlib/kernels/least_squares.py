@@ -132,10 +132,8 @@ def _one_dataset(
             pivot = eliminate(shift, A, size)
         elif len(rows) == last - first == 1 and rows[0] == splits.test_rows[first]:
             pivot = 1 - leverage[rows[0], 0]
-            out[first], refit[s] = (
-                y[rows[0]] - leverage[rows[0], 1] / pivot,
-                not pivot > least_pivot,
-            )
+            out[first] = y[rows[0]] - leverage[rows[0], 1] / pivot
+            refit[s] = not pivot > least_pivot
             continue
         else:
             pivot = _shift_by_rows(shift, Z, size, rows, A, errors)

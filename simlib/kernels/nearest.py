@@ -190,10 +190,8 @@ def _rank(out: Ints, table: Floats, passed: Ints, X: Floats, query: Floats) -> N
         for i in range(0, size, WIDTH):
             distance, row, rank = load(distances, i), load(rows, i), zero
             for other in range(size):
-                theirs, earlier = (
-                    load_one(distances, other),
-                    where_less(load_one(rows, other), row, one, zero),
-                )
+                theirs = load_one(distances, other)
+                earlier = where_less(load_one(rows, other), row, one, zero)
                 rank = rank + where_less(
                     theirs, distance, one, where_less(distance, theirs, zero, earlier)
                 )

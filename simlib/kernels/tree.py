@@ -111,14 +111,10 @@ def _grow(
                 copy(kept.values[place, leaves], value)
                 leaves += 1
             continue
-        middle, ordered = (
-            low + count,
-            rows[list_for(feature, rows, low, high, data, b, work), low:high],
-        )
-        below, above = (
-            data.columns[b, feature, ordered[count - 1]],
-            data.columns[b, feature, ordered[count]],
-        )
+        middle = low + count
+        ordered = rows[list_for(feature, rows, low, high, data, b, work), low:high]
+        below = data.columns[b, feature, ordered[count - 1]]
+        above = data.columns[b, feature, ordered[count]]
         threshold = below / 2 + above / 2
         if threshold >= above:
             threshold = below

@@ -94,10 +94,8 @@ def best_split(
                 if _mixed(key) * (p - j) >= wanted:
                     continue
             wanted -= 1
-            ordered, x = (
-                rows[list_for(j, rows, low, high, data, b, work), low:high],
-                data.columns[b, j],
-            )
+            ordered = rows[list_for(j, rows, low, high, data, b, work), low:high]
+            x = data.columns[b, j]
             if many_classes:
                 found, to_beat = _scan_gini(
                     ordered, x, y, size, squares, data.min_leaf, to_beat, tie, work

@@ -57,10 +57,8 @@ class _LdaFits(SoftmaxFits):
     def __init__(self, learner: Lda, data: Datasets) -> None:
         super().__init__(learner, data)
         solve = partial(discriminate, classes=data.classes, columns=data.features)
-        self._solver, self._wide = (
-            ScaledSolver(data, True, solve),
-            data.features > data.n - data.classes,
-        )
+        self._solver = ScaledSolver(data, True, solve)
+        self._wide = data.features > data.n - data.classes
         if not self._wide:
             self._Z, self._means, self._counts, self._table, conditioning, self._rank = (
                 lda.factorise(data.X, data.y, data.classes)

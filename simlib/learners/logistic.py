@@ -132,10 +132,8 @@ class _LogisticFits(SoftmaxFits):
 
     def shortcut(self, splits: Splits) -> tuple[Predictions, Flags]:
         n, p = self.data.n, self.data.features
-        logits, unsolved = (
-            np.zeros((len(splits.test_rows), self.data.classes)),
-            np.ones(splits.total, bool),
-        )
+        logits = np.zeros((len(splits.test_rows), self.data.classes))
+        unsolved = np.ones(splits.total, bool)
         if self.learner.alpha == 0 and n <= 8 * p:
             solved = solve_flagged(logits, unsolved, splits, n, p + 1, n + p, self._solver)
             self._note_separation(owners(splits.first)[solved])

@@ -58,10 +58,8 @@ class Polynomial(LeastSquares):
         Each term keeps one plain factor, so that without an intercept the fit passes through 0.
         """
         low, high = X.min(axis=1), X.max(axis=1)
-        half, factors = (
-            np.where(high > low, (high - low) / 2, 1.0),
-            _factors(X.shape[2], self.degree),
-        )
+        half = np.where(high > low, (high - low) / 2, 1.0)
+        factors = _factors(X.shape[2], self.degree)
         return Terms((low + high) / 2, half, factors, self.degree, self.intercept)
 
     def share(self, data: Datasets, probabilities: bool = True) -> Fits:

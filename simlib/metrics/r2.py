@@ -28,10 +28,8 @@ class R2(Metric):
             return None
         shape = law.mean.shape
         errors = law.squared_error(predictions.value.reshape(shape)).ravel()
-        noise, starts = (
-            np.broadcast_to(law.sd**2, shape).ravel(),
-            np.arange(shape[0] + 1) * shape[1],
-        )
+        noise = np.broadcast_to(law.sd**2, shape).ravel()
+        starts = np.arange(shape[0] + 1) * shape[1]
         return _linearised(errors, law.mean.ravel(), noise, starts).reshape(shape)
 
 

@@ -8,9 +8,9 @@ from pathlib import Path
 from typing import Any
 
 from simlib.errors import InputError
+from simlib.pipeline.digests import Digests
 from simlib.pipeline.jobs import Block, Needs, needs_of, packed
 from simlib.pipeline.stamps import revoke_if_damaged
-from simlib.pipeline.store import Digests
 from simlib.result_files import FILES, PAGES
 from simlib.scenario.document import scenario_files
 from simlib.scenario.model import Scenario, load_scenario

@@ -1,6 +1,6 @@
 """Raw results on disk: a folder for each unit, and in it a file for each range of replicates."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
@@ -8,37 +8,11 @@ import numpy as np
 
 from simlib.atomic import atomically
 from simlib.outcomes import Outcomes
-from simlib.scenario.catalog import kind_code
-from simlib.scenario.record import versions
+from simlib.pipeline.digests import Digests
 from simlib.simulate import Simulation
-from simlib.sources import code_digest, digest
-from simlib.units import Entry, Unit
+from simlib.units import Unit
 
 _FILE_ROWS, _FILE_SECONDS = 2**15, 10.0
-
-
-class Digests:
-    """Names a unit after all that its numbers depend on. Titles, labels and order are left out."""
-
-    def __init__(self) -> None:
-        libraries = [versions()[name] for name in ("numpy", "scipy", "numba")]
-        self._engine = digest(code_digest("simlib.simulate"), libraries)
-        self._entries: dict[int, str] = {}
-
-    def entry(self, entry: Entry[Any]) -> str:
-        if id(entry) not in self._entries:
-            self._entries[id(entry)] = digest(entry.kind.identity(), kind_code(entry.kind))
-        return self._entries[id(entry)]
-
-    def unit(self, unit: Unit) -> str:
-        groups: list[Sequence[Entry[Any]]] = [
-            [unit.data],
-            [unit.learner],
-            unit.schemes,
-            unit.metrics,
-        ]
-        entries = [sorted(map(self.entry, group)) for group in groups]
-        return digest(self._engine, unit.key, unit.resplit_every, unit.level, entries)
 
 
 class Store:

@@ -147,9 +147,8 @@ class _NextPeriod(NewRows):
             np.full_like(future, model.drift),
         )
         covariance = np.zeros((*mean.shape, width))
-        for (
-            response
-        ) in responses:  # a shock k days before a day moves its window by the k-th of these
+        for response in responses:
+            # A shock k days before a day moves its window by the k-th of these.
             moves = sliding_window_view(np.pad(response, [(0, 0), (width - 1, 0)]), width, 1)
             covariance += (moves[..., None] * moves[..., None, :]).cumsum(axis=1)
         jitter = 1e-13 * covariance[..., -1:, -1:] * np.eye(width)  # known lags have no variance

@@ -33,10 +33,8 @@ def advice(chapters: Sequence[Evidence]) -> Table | None:
     }
     if not chosen:
         return None
-    bands, learners = (
-        sorted({band for _, band in chosen}),
-        dict.fromkeys(name for name, _ in chosen),
-    )
+    bands = sorted({band for _, band in chosen})
+    learners = dict.fromkeys(name for name, _ in chosen)
     headings = []
     for band in bands:
         sizes = [setting.n for name in learners for _, setting in cases[name][band]]

@@ -13,10 +13,8 @@ def caveats(evidence: Evidence) -> list[str]:
         found.append(f"With fewer than {ENOUGH} replicates, no difference is called clear.")
     if rule := evidence.record["precision"]:
         errors = [getattr(cell, f"{rule['measure']}_mcse", 0) for cell in cells]
-        counts, short = (
-            sorted(cell.replicates for cell in cells),
-            sum(error > rule["mcse"] for error in errors),
-        )
+        counts = sorted(cell.replicates for cell in cells)
+        short = sum(error > rule["mcse"] for error in errors)
         capped = f" In {count(short, 'cell')} the cap came first." * bool(short)
         found.append(
             f"Replicates were added until the Monte Carlo error of {rule['measure']} was at most "

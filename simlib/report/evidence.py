@@ -115,9 +115,8 @@ class Evidence:
             if cell.paired_count > 0:
                 keys = {key: getattr(cell, key) for key in ("data", "n", "learner", "metric")}
                 parts = tuple(self.name(key, keys[key]) for key in self.varying)
-                found.setdefault(tuple(keys.values()), Setting(keys, parts)).cells[cell.scheme] = (
-                    cell
-                )
+                own = found.setdefault(tuple(keys.values()), Setting(keys, parts))
+                own.cells[cell.scheme] = cell
         pair: Cell
         for pair in self.result.comparisons.itertuples():
             if setting := found.get((pair.data, pair.n, pair.learner, pair.metric)):

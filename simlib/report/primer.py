@@ -65,10 +65,8 @@ def _shown(example: Example) -> str:
     parts = []
     for setting in settings:
         cell = setting.cells[training]
-        seen, true = (
-            Measured(cell.estimate, cell.estimate_mcse),
-            Measured(cell.truth, cell.truth_mcse),
-        )
+        seen = Measured(cell.estimate, cell.estimate_mcse)
+        true = Measured(cell.truth, cell.truth_mcse)
         name = evidence.name("learner", cell.learner)
         parts.append(
             f"{name} has a training error of {number(seen)} and a true error of {number(true)}"

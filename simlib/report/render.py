@@ -15,7 +15,7 @@ from simlib.report.evidence import Evidence
 from simlib.report.figures.canvas import Plot, save
 from simlib.report.figures.choose import plots
 from simlib.report.figures.palette import Palette
-from simlib.report.figures.spreads import beside_truth
+from simlib.report.figures.rows import beside_truth
 from simlib.report.findings.answer import findings
 from simlib.report.formats import write_pages
 from simlib.report.methods import methods

@@ -60,10 +60,8 @@ def plan_units(
             ]
             for learner in learners:
                 # Metrics that the same schemes can estimate are simulated together.
-                sharing, refusal = (
-                    defaultdict(list),
-                    data.kind.size_refusal(n) or learner.kind.refusal(shape),
-                )
+                sharing = defaultdict(list)
+                refusal = data.kind.size_refusal(n) or learner.kind.refusal(shape)
                 for metric, scheme_reasons in zip(metrics, by_scheme, strict=True):
                     general = refusal or mismatch(task, learner.kind, metric.kind)
                     reasons = [

@@ -21,9 +21,8 @@ class Burman(Scheme):
     """The number of folds."""
 
     def split_identity(self) -> dict[str, object]:
-        return KFold(
-            folds=self.folds
-        ).split_identity()  # so that the two differ only by the correction
+        """K-fold's, so that the two differ only by the correction."""
+        return KFold(folds=self.folds).split_identity()
 
     def splits(self, data: Datasets, streams: Streams) -> Splits:
         plain = KFold(folds=self.folds).splits(data, streams)

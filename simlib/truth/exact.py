@@ -43,10 +43,8 @@ def exact_loss(rows: NewRows, fits: Fits, metric: Metric) -> Floats | None:
 
 
 def _on_every_row(rows: NewRows, fits: Fits, metric: Metric) -> Floats:
-    at_once, means = (
-        max(1, VALUES_AT_ONCE // (rows.row_count() * fits.learner.width(fits.data.shape))),
-        [],
-    )
+    at_once = max(1, VALUES_AT_ONCE // (rows.row_count() * fits.learner.width(fits.data.shape)))
+    means = []
     for start in range(0, len(fits.data), at_once):
         which = slice(start, start + at_once)
         test = rows.every_row(which)

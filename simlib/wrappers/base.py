@@ -92,9 +92,7 @@ class WrapperFits(Fits):
             not len(splits.change_rows)
             and len(splits.test_rows) == data.y.size == splits.total * data.n
         ):
-            everywhere = self.predict(
-                slice(None), data.X
-            )  # the full fits, which the truth needs too
+            everywhere = self.predict(slice(None), data.X)  # the truth needs these fits too
             return everywhere.take(splits.tested(data.n)), np.zeros(splits.total, bool)
         parts, slots, refit = [], [], np.zeros(splits.total, bool)
         for some in _batches(splits, data.n, self.batch_width()):

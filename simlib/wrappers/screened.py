@@ -116,10 +116,8 @@ class _ScreenedFits(_ColumnFits):
         return self.learner.learner.width(self.learner.narrowed(shape)) + shape.features // shape.n
 
     def train_on(self, splits: Splits, some: Ints, rows: Ints, tested: Ints) -> tuple[Fits, Floats]:
-        dataset, weights = (
-            owners(splits.first)[some],
-            splits.weights(some, self.data.n).astype(float),
-        )
+        dataset = owners(splits.first)[some]
+        weights = splits.weights(some, self.data.n).astype(float)
         columns = np.vstack(
             [self._best_columns(b, weights[dataset == b]) for b in np.unique(dataset)]
         )

@@ -86,11 +86,9 @@ def test_encoding_and_imputing_happen_inside_each_split(frame, written):
 def test_the_code_gives_the_same_estimate_where_the_splits_are_fixed(
     frame, learner, metric, scheme, roles
 ):
-    learner, metric, scheme = (
-        kind("learners", learner),
-        kind("metrics", metric),
-        kind("schemes", scheme),
-    )
+    learner = kind("learners", learner)
+    metric = kind("metrics", metric)
+    scheme = kind("schemes", scheme)
     if "classification" in metric.tasks:
         frame["y"] = np.where(frame.y > 0, "it's high", "low")
     table = load_table(frame, Roles("y", **roles))

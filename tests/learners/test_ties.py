@@ -83,10 +83,8 @@ def test_trees_equal_scikit_learns_where_no_split_is_tied(classes, rng):
     data = random_data(rng, 70, 3, classes)
     X, y = data.X[0].astype(np.float32), data.y[0] if classes else (1000 * data.y[0]).round()
     data, compared = batch(X, y, classes), 0
-    fits, untied = (
-        kind("learners", "tree").share(data),
-        partial(slow_tree, k=5, classes=classes, hide_ties=True),
-    )
+    fits = kind("learners", "tree").share(data)
+    untied = partial(slow_tree, k=5, classes=classes, hide_ties=True)
     for splits in every_kind_of_split(data, rng):
         clear = ~np.isnan(reference_predictions(untied, data, splits)[:, 0])
         expected = reference_predictions(theirs, data, splits)

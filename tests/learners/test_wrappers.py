@@ -40,10 +40,8 @@ def test_the_inner_score_is_the_best_candidates(rng):
 
 
 def test_tuning_by_a_score_picks_the_highest(rng):
-    data, tuned = (
-        random_data(rng, 80, 2),
-        {"kind": "tuned", "candidates": ["baseline", "ols"], "metric": "r2"},
-    )
+    data = random_data(rng, 80, 2)
+    tuned = {"kind": "tuned", "candidates": ["baseline", "ols"], "metric": "r2"}
     found = simlib.estimate(data.X[0], data.y[0], [tuned, "ols"], "resubstitution").estimate
     assert found[0] == pytest.approx(found[1])
 

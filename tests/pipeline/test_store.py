@@ -4,7 +4,8 @@ import numpy as np
 import pytest
 
 from simlib.atomic import atomically
-from simlib.pipeline.store import Digests, Store
+from simlib.pipeline.digests import Digests
+from simlib.pipeline.store import Store
 from simlib.scenario.model import load_scenario
 from simlib.simulate import Simulation
 

@@ -52,10 +52,8 @@ def edit(path, old, new):
 
 
 def test_three_interfaces_and_any_number_of_cores_agree(checkout, tmp_path_factory):
-    path, elsewhere = (
-        checkout / "workflow/scenarios/it's $mall.yaml",
-        tmp_path_factory.mktemp("a b"),
-    )
+    path = checkout / "workflow/scenarios/it's $mall.yaml"
+    elsewhere = tmp_path_factory.mktemp("a b")
     edit(checkout / "simlib/pipeline/jobs.py", "JOB_SECONDS = 12.0", "JOB_SECONDS = 1.0")
     assert "Simulating" in succeed(checkout, "snakemake", "--cores", 2)  # in several jobs
     succeed(elsewhere, "simlib", "run", path, "--out", "new", "--cores", 1)

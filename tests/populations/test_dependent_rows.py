@@ -80,16 +80,12 @@ def test_a_series_truth_is_the_mean_error_over_its_continuations(learner, metric
 
 
 def test_one_future_averages_to_all_futures():
-    written, streams = (
-        {"kind": "time_series", "random_roots": 3, "drift": 0.2, "weekday": 1},
-        Streams("1", range(3000)),
-    )
+    written = {"kind": "time_series", "random_roots": 3, "drift": 0.2, "weekday": 1}
+    streams = Streams("1", range(3000))
     found = []
     for judged_on in ("all_futures", "one_future"):
-        population, learner = (
-            kind("data", written | {"judged_on": judged_on}),
-            kind("learners", "ols"),
-        )
+        population = kind("data", written | {"judged_on": judged_on})
+        learner = kind("learners", "ols")
         fits = learner.share(population.datasets(60, streams))
         found.append(
             Oracle(population, 60, learner, "2").truths(fits, [kind("metrics", "mse")], streams)[0][

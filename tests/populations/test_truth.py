@@ -123,15 +123,11 @@ def test_closed_form_and_quadrature_agree_on_the_error_rate(data):
     class Integrated(type(kind("metrics", "error_rate"))):
         closed_form = None
 
-    population, learner, streams = (
-        kind("data", data),
-        kind("learners", SEPARATING),
-        Streams("1", range(50)),
-    )
-    fits, metrics = (
-        learner.share(population.datasets(30, streams)),
-        [kind("metrics", "error_rate"), Integrated()],
-    )
+    population = kind("data", data)
+    learner = kind("learners", SEPARATING)
+    streams = Streams("1", range(50))
+    fits = learner.share(population.datasets(30, streams))
+    metrics = [kind("metrics", "error_rate"), Integrated()]
     truth, _ = Oracle(population, 30, learner, "2").truths(fits, metrics, streams)
     np.testing.assert_allclose(*truth, atol=1e-7)
 

@@ -98,11 +98,9 @@ def test_nested_cv_by_hand():
 @pytest.mark.parametrize("seed", range(4))
 def test_nested_cv_against_a_plain_loop(seed):
     data, K, n = random_data(np.random.default_rng(seed), 23, 6), 4, 23
-    scheme, X, y = (
-        kind("schemes", {"kind": "nested_cv", "folds": K, "repeats": 3}),
-        data.X[0],
-        data.y[0],
-    )
+    scheme = kind("schemes", {"kind": "nested_cv", "folds": K, "repeats": 3})
+    X = data.X[0]
+    y = data.y[0]
     splits, inners, outers, gaps = scheme.splits(data, STREAMS), [], [], []
 
     def losses(tested, *without):
@@ -170,10 +168,8 @@ def test_t_on_folds_is_scipys_paired_test(rng):
 
 
 def test_a_learner_does_not_differ_from_itself(rng):
-    data, schemes = (
-        random_data(rng, 40, 2, 2),
-        ["mcnemar", {"kind": "five_by_two", "test": ["t", "f"]}],
-    )
+    data = random_data(rng, 40, 2, 2)
+    schemes = ["mcnemar", {"kind": "five_by_two", "test": ["t", "f"]}]
     found = simlib.estimate(data.X[0], data.y[0], VERSUS | {"second": "logistic"}, schemes)
     assert found.p_value.tolist() == [1, 1, 1]
 

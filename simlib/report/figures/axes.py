@@ -11,7 +11,7 @@ from matplotlib.ticker import FixedLocator, FuncFormatter, MaxNLocator, NullLoca
 
 from simlib.report.blocks import Key
 from simlib.report.figures.canvas import WIDTH, look, text_width, wrap
-from simlib.report.figures.palette import MUTED
+from simlib.report.figures.palette import INK, MUTED
 
 ROW_HEIGHT, ROWS_LEFT = 0.36, 0.25  # inches
 
@@ -130,6 +130,12 @@ def mark(axes: Axes, points: Sequence[Point], key: Key) -> None:
                 size=15,
                 weight="bold",
             )
+
+
+def bar(axes: Axes, row: int, value: float, mcse: float, colour: str) -> None:
+    """With a thin bar of two Monte Carlo errors either way."""
+    axes.barh(row, value, 0.34, color=colour)
+    axes.plot([max(0, value - 2 * mcse), value + 2 * mcse], [row, row], color=INK, linewidth=1)
 
 
 def rows_axis(

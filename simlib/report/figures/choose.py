@@ -5,7 +5,7 @@ from functools import cache
 import pandas as pd
 
 from simlib.report.evidence import Evidence, Setting, is_heavy
-from simlib.report.figures import curves, intervals, spreads
+from simlib.report.figures import curves, dots, intervals, rows, splits
 from simlib.report.figures.canvas import Plot
 from simlib.report.figures.palette import Palette
 
@@ -26,15 +26,15 @@ def plots(evidence: Evidence, palette: Palette) -> list[Plot]:
         "sweep": lambda: curves.against_sweep(evidence, palette, first),
         "fits": lambda: curves.against_fits(evidence, palette, peers),
         "curve": lambda: curves.learning_curve(evidence, palette),
-        "beside": lambda: spreads.beside_truth(evidence, palette, evidence.settings),
-        "scatter": lambda: spreads.against_truth(evidence, palette, example, replicates()),
-        "luck": lambda: spreads.luck_of_the_split(evidence, palette, example, replicates()),
-        "choosers": lambda: spreads.as_choosers(evidence, palette),
+        "beside": lambda: rows.beside_truth(evidence, palette, evidence.settings),
+        "scatter": lambda: dots.against_truth(evidence, palette, example, replicates()),
+        "luck": lambda: dots.luck_of_the_split(evidence, palette, example, replicates()),
+        "choosers": lambda: rows.as_choosers(evidence, palette),
         "width": lambda: intervals.coverage_against(evidence, palette, "width"),
         "cost": lambda: intervals.coverage_against(evidence, palette, "fits"),
         "zips": lambda: intervals.zips(evidence, palette, example, replicates()),
         "rejections": lambda: intervals.rejections(evidence, palette),
-        "splits": lambda: spreads.split_sketch(evidence, palette),
+        "splits": lambda: splits.split_sketch(evidence, palette),
     }
     overview = "sweep" if _sweep_shows_all(evidence) else "beside"
     dependent = any(evidence.traits("data", label) for label in evidence.entries["data"])

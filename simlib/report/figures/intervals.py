@@ -13,6 +13,7 @@ from simlib.report.figures.axes import (
     ROW_HEIGHT,
     ROWS_LEFT,
     Point,
+    bar,
     linear_ticks,
     mark,
     rows_axis,
@@ -129,10 +130,8 @@ def zips(
 
 
 def rejections(evidence: Evidence, palette: Palette) -> Plot | None:
-    schemes, size = (
-        schemes_with(evidence, "rejection_rate")[:_MOST_SCHEMES],
-        1 - evidence.record["level"],
-    )
+    schemes = schemes_with(evidence, "rejection_rate")[:_MOST_SCHEMES]
+    size = 1 - evidence.record["level"]
     settings = [
         each
         for each in evidence.settings
@@ -155,10 +154,7 @@ def rejections(evidence: Evidence, palette: Palette) -> Plot | None:
         )
         linear_ticks(axes.xaxis, share=True)
         for row, (scheme, (value, mcse)) in enumerate(rates.items()):
-            axes.barh(row, value, 0.34, color=scheme_key(evidence, palette, scheme).colour)
-            axes.plot(
-                [max(0, value - 2 * mcse), value + 2 * mcse], [row, row], color=INK, linewidth=1
-            )
+            bar(axes, row, value, mcse, scheme_key(evidence, palette, scheme).colour)
         if is_null(setting):
             axes.axvline(size, color=INK, linewidth=1, dashes=(6, 3))
 

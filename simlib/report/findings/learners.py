@@ -26,10 +26,8 @@ def true_errors(evidence: Evidence) -> list[str]:
         )
         gap = Measured(value, mcse if np.isfinite(gaps).sum() >= ENOUGH else np.nan)
         above, below = (evidence.name("learner", each.keys["learner"]) for each in (high, low))
-        where, truth = (
-            at(evidence.where(_first(low), but="learner")),
-            "true score" if evidence.has_scores else "true error",
-        )
+        where = at(evidence.where(_first(low), but="learner"))
+        truth = "true score" if evidence.has_scores else "true error"
         if gap.is_clear():
             found.append(
                 f"The {truth} of {above} is {size_of(evidence, gap)} above that of {below}{where}."
