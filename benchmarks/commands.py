@@ -26,17 +26,18 @@ _WATCHER = """
 import resource, subprocess, sys, time
 start = time.perf_counter()
 code = subprocess.call(sys.argv[1:], stdout=sys.stderr)
-print(code, time.perf_counter() - start, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)
+used = resource.getrusage(resource.RUSAGE_CHILDREN)
+print(code, time.perf_counter() - start, used.ru_maxrss, used.ru_utime + used.ru_stime)
 """
 
 
 def measure(folder, *words, succeeds=True):
-    """Wall seconds, and the peak megabytes of its largest process."""
+    """Wall seconds, the peak megabytes of its largest process, and processor seconds."""
     command = [sys.executable, "-c", _WATCHER, *map(str, words)]
     done = subprocess.run(command, cwd=folder, capture_output=True, text=True)
-    code, seconds, peak = map(float, done.stdout.split())
+    code, seconds, peak, busy = map(float, done.stdout.split())
     assert (code == 0) == succeeds, done.stderr
-    return seconds, peak / (1e6 if sys.platform == "darwin" else 977)
+    return seconds, peak / (1e6 if sys.platform == "darwin" else 977), busy
 
 
 def _best(*words, **options):
@@ -87,9 +88,9 @@ def scale(folder):
     )
     row("`simlib run`, 50,000 and 500,000 replicates", f"{few:.0f} and {more:.0f} s")
     jobs = [measure(folder, sys.executable, "-c", _AS_ONE_JOB, many, r) for r in counts]
-    row("each as one simulation job", " and ".join(f"{s:.1f} s, {mb:.0f} MB" for s, mb in jobs))
+    row("each as one simulation job", " and ".join(f"{s:.1f} s, {mb:.0f} MB" for s, mb, _ in jobs))
     tall = small | {"data": {"kind": "linear", "features": 20}, "schemes": "loo", "replicates": 3}
-    seconds, peak = measure(folder, *SIMLIB, "run", _scenario(folder, "tall", n=10**6, **tall))
+    seconds, peak, _ = measure(folder, *SIMLIB, "run", _scenario(folder, "tall", n=10**6, **tall))
     row(
         "least squares, leave-one-out, 1,000,000 × 20, 3 replicates",
         f"{seconds:.0f} s, {peak:.0f} MB",
@@ -112,8 +113,14 @@ def scale(folder):
 def study(folder):
     heading("The default study", ["what"], ["measured"])
     times = {}
+    measure(folder, *SNAKEMAKE, "--directory", "compiling", "--config", "replicates=2")
     for cores in (2, 1):
-        times[cores], peak = measure(folder, *SNAKEMAKE, "--directory", cores, "--cores", cores)
-        row(f"`snakemake --cores {cores}`", f"{times[cores]:.0f} s, {peak:.0f} MB")
+        times[cores], peak, busy = measure(
+            folder, *SNAKEMAKE, "--directory", cores, "--cores", cores
+        )
+        row(
+            f"`snakemake --cores {cores}`",
+            f"{times[cores]:.0f} s, {busy / times[cores]:.2f} cores busy, {peak:.0f} MB",
+        )
     row("two cores against one", f"{times[1] / times[2]:.2f}x")
     row("with nothing to do", f"{_best(folder, *SNAKEMAKE, '--directory', 1):.1f} s")

@@ -9,7 +9,7 @@ from simlib.core.kind import Kind
 from simlib.learners.base import Learner
 from simlib.metrics.base import Metric
 from simlib.populations.base import Population
-from simlib.schemes.base import Scheme
+from simlib.schemes.base import Scheme, Workload
 from simlib.sources import digest
 
 K = TypeVar("K", bound=Kind, covariant=True)
@@ -42,6 +42,15 @@ class Unit:
     def cells(self) -> int:
         return len(self.schemes) * len(self.metrics)
 
+    @cached_property
+    def _loads(self) -> list[Workload]:
+        return [scheme.kind.workload(self.shape) for scheme in self.schemes]
+
+    @property
+    def fits(self) -> int:
+        """For the splits of one replicate."""
+        return sum(load.fits for load in self._loads)
+
     @property
     def megabytes(self) -> float:
         """A rough peak for a process that simulates it."""
@@ -55,8 +64,7 @@ class Unit:
     @cached_property
     def seconds(self) -> float:
         """A rough time for one replicate."""
-        loads = [scheme.kind.workload(self.shape) for scheme in self.schemes]
-        fits, rows = sum(load.fits for load in loads), sum(load.rows for load in loads)
+        fits, rows = self.fits, sum(load.rows + load.unused for load in self._loads)
         learner, shape = self.learner.kind, self.shape
         once = 3e-9 * shape.n * (shape.features + 5) + learner.seconds(shape, fits) + 4e-8 * rows
         simulated = sum(scheme.kind.simulated_fits() for scheme in self.schemes)
@@ -70,6 +78,6 @@ class Unit:
     @cached_property
     def values(self) -> int:
         """About how many numbers the largest array holds for one replicate."""
-        rows = max(scheme.kind.workload(self.shape).rows for scheme in self.schemes)
+        listed = max(max(load.rows * (2 + self.shape.classes), load.unused) for load in self._loads)
         shared = self.shape.n * (self.learner.kind.width(self.shape) + 1)
-        return max(shared, rows * (2 + self.shape.classes))
+        return max(shared, listed)

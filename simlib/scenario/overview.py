@@ -7,10 +7,11 @@ from simlib.scenario.reference import wrapped
 
 
 def scenario_as_text(scenario: Scenario) -> str:
-    fits = sum(s.kind.workload(unit.shape).fits for unit in scenario.units for s in unit.schemes)
+    fits = sum(unit.fits for unit in scenario.units)
     lines = [
         f"{scenario.name}: valid. {scenario.title}",
-        f"  {scenario.cells:,} cells x {scenario.replicates:,} replicates, "
+        f"  {scenario.cells:,} cell{'s' * (scenario.cells > 1)} x {scenario.replicates:,} "
+        "replicates, "
         f"{fits * scenario.replicates:,} fits",
         f"  roughly {_duration(scenario.seconds)} on one core, "
         f"and {scenario.megabytes / 1000:,.1f} GB of memory in the largest job",

@@ -27,6 +27,7 @@ class Workload(NamedTuple):
 
     fits: int
     rows: int  # tested, over all splits
+    unused: int = 0  # neither tested nor trained on, which splits must list too
 
 
 class Scheme(Kind):
@@ -129,7 +130,7 @@ class PlainScheme(Scheme):
         return metric.within_folds if self.average is None else self.average == "folds"
 
     def metric_refusal(self, shape: Shape, metric: Metric) -> str | None:
-        fits, rows = self.workload(shape)
+        fits, rows, _ = self.workload(shape)
         on_each_fold = self.interval in ("fold_t", "corrected_t")
         if not metric.is_mean_loss and rows == (
             fits if on_each_fold or self.averages_folds(metric) else 1

@@ -55,8 +55,11 @@ class _ByTime(PlainScheme):
 
     def workload(self, shape: Shape) -> Workload:
         times = shape.times or shape.n
-        tested = [len(cut.test) for cut in self.cuts(times)]
-        return Workload(len(tested), sum(tested) * shape.n // times)
+        fits = tested = unused = 0
+        for test, before, after in self.cuts(times):
+            fits, tested = fits + 1, tested + len(test)
+            unused += times - len(test) - len(before) - len(after)
+        return Workload(fits, tested * shape.n // times, unused * shape.n // times)
 
     def with_gap(self, name: str) -> str:
         return f"{name} with a gap of {self.gap}" if self.gap else name

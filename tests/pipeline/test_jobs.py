@@ -2,6 +2,9 @@
 
 import tracemalloc
 
+import pytest
+
+from simlib.errors import InputError
 from simlib.pipeline.jobs import needs_of, packed
 from simlib.pipeline.store import Store
 from simlib.scenario.model import load_scenario
@@ -44,3 +47,8 @@ def test_a_jobs_memory_does_not_grow_with_its_replicates(tmp_path):
         peaks.append(tracemalloc.get_traced_memory()[1])
         tracemalloc.stop()
     assert peaks[2] < 1.1 * peaks[1]
+
+
+def test_a_chain_whose_splits_would_not_fit_is_refused():
+    with pytest.raises(InputError, match="the limit is"):
+        load_scenario(BASE | {"n": 100_000, "schemes": {"kind": "forward_chain", "folds": 50_000}})
