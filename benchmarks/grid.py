@@ -14,7 +14,7 @@ from simlib.reproducible import reproducible
 from simlib.scenario.model import load_scenario
 from simlib.simulate import Simulation
 
-_ROUND, LONGEST = 0.015, 5.0  # seconds
+_ROUND, LONGEST = 0.015, 10.0  # seconds
 _LARGE_FAMILIES = ["holdout", "kfold", "loo"]  # above 1,000 rows
 _MOST_TERMS = 2000
 
@@ -93,7 +93,8 @@ def _cells(case, size, turn, families):
             continue
         if size.classes > 2 and not case.classifies:
             continue
-        if family == "groups" and (size.classes > 2 or size.n < 50):
+        too_few = size.n < 50 and (family == "groups" or (family, case.name) == ("time", "stacked"))
+        if too_few or (family == "groups" and size.classes > 2):
             continue
         unit = _unit(case, size, family, np.roll(METRICS[case.classifies], turn + index).tolist())
         if unit and unit.learner.kind.width(unit.shape) <= _MOST_TERMS:

@@ -29,6 +29,11 @@ class Splits(NamedTuple):
     def total(self) -> int:
         return len(self.repeat)
 
+    @property
+    def are_single(self) -> bool:
+        """Whether each dataset has one split. A full fit to start from then saves nothing."""
+        return self.total == len(self.first) - 1
+
     def test(self, split: int) -> Ints:
         return self.test_rows[self.test_start[split] : self.test_start[split + 1]]
 

@@ -1,5 +1,6 @@
 """Least squares with a penalty on the slopes' absolute values."""
 
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -57,15 +58,17 @@ class _LassoFits(Fits):
     def __init__(self, learner: Lasso, data: Datasets) -> None:
         super().__init__(learner, data)
         self._centred, self.centre = lasso.centred(data.X, data.y, learner.intercept)
-        self.slopes = np.zeros((len(data), data.features))
-        _, status, self.slopes = self._fit_splits(train_on_all(len(data), 1))
+
+    @cached_property
+    def slopes(self) -> Floats:
+        _, status, slopes = self._fit_splits(train_on_all(len(self.data), 1))
         if (status == lasso.FAILED).any():
             raise FitError("the lasso did not converge")
+        return slopes
 
     def _fit_splits(self, splits: Splits) -> tuple[Floats, Ints, Floats]:
-        return lasso.fit(
-            self._centred, self.learner.intercept, self.learner.alpha, self.slopes, splits
-        )
+        start = np.zeros(self.data.X[:, 0].shape) if splits.are_single else self.slopes
+        return lasso.fit(self._centred, self.learner.intercept, self.learner.alpha, start, splits)
 
     def shortcut(self, splits: Splits) -> tuple[Predictions, Flags]:
         out, status, _ = self._fit_splits(splits)

@@ -1,7 +1,7 @@
 """Logistic regression, multinomial where there are more than two classes."""
 
 import warnings
-from functools import cache, cached_property
+from functools import cache, cached_property, partial
 
 import numpy as np
 from pydantic import Field
@@ -23,6 +23,7 @@ from simlib.learners.softmax import Discriminants, SoftmaxFits, near_ties
 from simlib.learners.wide import ScaledSolver, solve_flagged
 
 SEPARATION = "the classes are separated in a training set, so no finite fit exists"
+_NONE = np.zeros(0, np.int64)  # as the full fits' status: there are none to start from
 
 
 class Logistic(Learner):
@@ -83,21 +84,38 @@ class _FullFits:
 
     def __init__(self, X: Floats, y: Ints, classes: int, alpha: float) -> None:
         datasets, n, p = X.shape
-        self.centre, self.alpha, self._y = centre_of(X), alpha, y
+        self.centre, self.alpha = centre_of(X), alpha
         self._space = RowSpace(X - self.centre, True) if p > n else None
         X = self._space.coordinates if self._space else X - self.centre
         size = X.shape[2] + 1
         self.design = np.zeros((datasets, size, n + -n % WIDTH))
         self.design[:, 0, :n], self.design[:, 1:, :n] = 1, X.swapaxes(1, 2)
+        self._fit = partial(logistic.fit, self.design, y, alpha)
         kept = _kept_unknowns(n, size, classes, alpha)
-        self._factors = np.zeros((datasets, *[kept + -kept % WIDTH] * 2))
-        self.beta, self.status = np.zeros((datasets, classes - 1, size)), np.zeros(0, np.int64)
-        _, self.status, self.beta = self.fit(train_on_all(datasets, 1), np.ones(datasets, bool))
+        self._shapes = (datasets, classes - 1, size), (datasets, *[kept + -kept % WIDTH] * 2)
+
+    @cached_property
+    def _full(self) -> tuple[Floats, Floats, Ints]:
+        """The coefficients, the factored Hessians, and the status."""
+        start, factors = map(np.zeros, self._shapes)
+        every = train_on_all(len(start), 1), np.ones(len(start), bool)
+        _, status, beta = self._fit(start, factors, *every, _NONE)
+        return beta, factors, status
+
+    @property
+    def beta(self) -> Floats:
+        return self._full[0]
+
+    @property
+    def status(self) -> Ints:
+        return self._full[2]
 
     def fit(self, splits: Splits, wanted: Flags) -> tuple[Floats, Ints, Floats]:
-        return logistic.fit(
-            self.design, self._y, self.alpha, self.beta, self._factors, splits, wanted, self.status
-        )
+        if splits.are_single:
+            start, factors = map(np.zeros, self._shapes)
+            return self._fit(start, factors, splits, wanted, _NONE)
+        beta, factors, status = self._full
+        return self._fit(beta, factors, splits, wanted, status)
 
     def slopes(self) -> Floats:
         slopes = self.beta[..., 1:]
@@ -145,12 +163,13 @@ class _LogisticFits(SoftmaxFits):
     def _iterate(self, logits: Floats, unsolved: Flags, splits: Splits) -> None:
         """Fill in and unflag the splits that converge from the full fit."""
         full, dataset = self._all, owners(splits.first)
-        if self.data.classes == 2:
-            beta, usable = np.ascontiguousarray(full.beta[:, 0]), full.status == CONVERGED
+        usable = np.ones(len(self.data), bool) if splits.are_single else full.status != FAILED
+        if self.data.classes == 2 and not splits.are_single:
+            beta, converged = np.ascontiguousarray(full.beta[:, 0]), full.status == CONVERGED
             logistic_together.held_out(
-                logits, unsolved, full.design, self.data.y, beta, full.alpha, usable, splits
+                logits, unsolved, full.design, self.data.y, beta, full.alpha, converged, splits
             )
-        if (wanted := unsolved & (full.status != FAILED)[dataset]).any():
+        if (wanted := unsolved & usable[dataset]).any():
             found, status, _ = full.fit(splits, wanted)
             np.copyto(logits, found, where=np.repeat(wanted, np.diff(splits.test_start))[:, None])
             self._note_separation(dataset[status == SEPARATED])

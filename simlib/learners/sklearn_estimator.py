@@ -3,7 +3,7 @@
 import inspect
 import pkgutil
 import sys
-from copy import deepcopy
+from copy import copy, deepcopy
 from functools import cached_property
 from pathlib import Path
 from typing import Any, Self
@@ -89,6 +89,13 @@ class Sklearn(Learner):
         return hasattr(self.template, "predict_proba")
 
     @cached_property
+    def _is_flat(self) -> bool:
+        """Whether it holds nothing that a fit could change in place."""
+        return all(
+            isinstance(each, int | float | str | None) for each in vars(self.template).values()
+        )
+
+    @cached_property
     def _unseeded(self) -> list[str]:
         return [
             name
@@ -107,7 +114,7 @@ class Sklearn(Learner):
         # Cloning and checking parameters can take as long as a small fit, so each is done once.
         if (ready := self._seeded.get(train.seed)) is None:
             ready = deepcopy(self.template).set_params(**dict.fromkeys(self._unseeded, train.seed))
-        model = deepcopy(ready)
+        model = copy(ready) if self._is_flat else deepcopy(ready)
         with config_context(skip_parameter_validation=bool(self._seeded)):
             model.fit(train.X, train.y)
         self._seeded.clear()
