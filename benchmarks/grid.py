@@ -10,9 +10,9 @@ import simlib
 from benchmarks import loop
 from benchmarks.cases import FAMILIES, LEARNERS, METRICS, SIZES
 from benchmarks.timing import heading, ratio, row, seconds
-from simlib.reproducible import reproducible
+from simlib.engine.reproducible import reproducible
+from simlib.engine.simulate import Simulation
 from simlib.scenario.model import load_scenario
-from simlib.simulate import Simulation
 
 _ROUND, LONGEST = 0.015, 10.0  # seconds
 _LARGE_FAMILIES = ["holdout", "kfold", "loo"]  # above 1,000 rows

@@ -5,16 +5,16 @@ from typing import Any
 
 # Imported on first use, so that `simlib --help` does not wait for NumPy and Numba.
 _HOMES = {
-    "run": "simlib.study",
-    "estimate": "simlib.one_dataset",
+    "run": "simlib.api.run",
+    "estimate": "simlib.api.estimate",
     "advise": "simlib.advisor.advise",
-    "load": "simlib.result",
-    "Result": "simlib.result",
+    "load": "simlib.results.result",
+    "Result": "simlib.results.result",
     "InputError": "simlib.errors",
-    "Population": "simlib.populations.base",
-    "Learner": "simlib.learners.base",
-    "Scheme": "simlib.schemes.base:PlainScheme",
-    "Metric": "simlib.metrics.base",
+    "Population": "simlib.kinds.populations.base",
+    "Learner": "simlib.kinds.learners.base",
+    "Scheme": "simlib.kinds.schemes.base:PlainScheme",
+    "Metric": "simlib.kinds.metrics.base",
     "Dataset": "simlib.core.datasets",
     "Predictions": "simlib.core.predictions",
 }

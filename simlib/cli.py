@@ -80,7 +80,7 @@ def replay(
     out: Annotated[Path | None, typer.Option(help="Default: replay/NAME-REPLICATE.")] = None,
 ) -> None:
     """Recompute one replicate, and export its data, folds and predictions as CSV."""
-    from simlib.replay import replay
+    from simlib.api.replay import replay
 
     with _plain_errors():
         chosen = {"data": data, "n": n, "learner": learner}

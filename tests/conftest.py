@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from hypothesis import HealthCheck, settings
 
-from simlib.reproducible import reproducible
+from simlib.engine.reproducible import reproducible
 
 settings.register_profile(
     "seeded",

@@ -4,10 +4,10 @@ import numpy as np
 
 from simlib.core.datasets import Dataset, Datasets
 from simlib.core.splits import pack
-from simlib.learners.base import Fits
+from simlib.kinds.learners.base import Fits
+from simlib.sampling.streams import Streams
 from simlib.scenario.catalog import Catalog
 from simlib.scenario.entries import expand
-from simlib.streams import Streams
 
 STREAMS = Streams("abc", range(1))
 

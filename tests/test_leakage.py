@@ -6,9 +6,9 @@ import numpy as np
 import pytest
 
 import simlib
+from simlib.kinds.wrappers.base import inner_splits
+from simlib.sampling.streams import Streams
 from simlib.scenario.catalog import Catalog
-from simlib.streams import Streams
-from simlib.wrappers.base import inner_splits
 from tests.support import STREAMS, kind
 
 TUNED = {"kind": "tuned", "candidates": {"kind": "ridge", "alpha": [0.1, 30, 1000]}}

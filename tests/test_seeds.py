@@ -5,10 +5,10 @@ import pandas as pd
 import pytest
 
 import simlib
+from simlib.engine.outcomes import Outcomes
+from simlib.engine.simulate import Simulation
 from simlib.kernels.normals import normals
-from simlib.outcomes import Outcomes
 from simlib.scenario.model import load_scenario
-from simlib.simulate import Simulation
 
 KEYS = ["data", "n", "learner", "scheme", "metric", "replicate"]
 BASE = {

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from simlib.summary import measures, paired_differences
+from simlib.engine.measures import measures, paired_differences
 
 STUDIES, REPLICATES = 1500, 600
 

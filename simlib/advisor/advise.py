@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from simlib.advisor.advice import Advice, Comparison
+from simlib.advisor.answer import Answer, Comparison
 from simlib.advisor.evidence import FEWEST_TO_RANK, Study, candidates, run_study, single_split
 from simlib.advisor.snippet import has_equivalent
 from simlib.calibration.pivot import calibrate
@@ -17,25 +17,33 @@ from simlib.calibration.surrogates import fit_surrogates
 from simlib.core.arrays import Floats
 from simlib.core.datasets import Datasets
 from simlib.core.kind import BOTH_TASKS, Task
+from simlib.engine.reproducible import reproducible
 from simlib.errors import InputError, describe
-from simlib.evaluate import hold_out
-from simlib.learners.base import Fits, Learner
-from simlib.learners.baseline import Baseline
-from simlib.metrics.base import Metric
-from simlib.metrics.regression import Mse
-from simlib.populations.base import learner_seeds
-from simlib.reproducible import reproducible
+from simlib.files.digests import digest
+from simlib.ingest.table import Roles, Table, load_table
+from simlib.kinds.evaluate import hold_out
+from simlib.kinds.learners.base import Fits, Learner
+from simlib.kinds.learners.baseline import Baseline
+from simlib.kinds.metrics.base import Metric
+from simlib.kinds.metrics.regression import Mse
+from simlib.kinds.populations.base import learner_seeds
+from simlib.kinds.schemes.base import PlainScheme
+from simlib.kinds.schemes.scoring import HeldOut
+from simlib.kinds.wrappers.on_table import on_table
+from simlib.sampling.streams import Streams
 from simlib.scenario.applicability import DEFAULT_METRICS, mismatch
 from simlib.scenario.catalog import built_in_catalog
 from simlib.scenario.entries import expand
-from simlib.schemes.base import PlainScheme
-from simlib.schemes.scoring import HeldOut
-from simlib.sources import digest
-from simlib.streams import Streams
-from simlib.tabular.table import Roles, Table, load_table
-from simlib.wrappers.on_table import on_table
 
 _SEEDS, _FEW, _TOP_HEAVY = 200, 20, 0.25
+
+
+class Advice(Answer):
+    def write(self, out: str | Path) -> Path:
+        """Write the page, the code and the cleaned rows into a folder. Returns the page's path."""
+        from simlib.advisor.page import write_page
+
+        return write_page(self, Path(out))
 
 
 def advise(

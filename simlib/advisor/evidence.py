@@ -11,18 +11,18 @@ from simlib.calibration.calibrated import Calibrated, draws_of, simulation
 from simlib.calibration.pivot import Draws
 from simlib.calibration.surrogates import Surrogate
 from simlib.core.datasets import Shape
+from simlib.engine.measures import mean_and_error, measures, paired_differences
+from simlib.engine.outcomes import Outcomes
 from simlib.errors import InputError
-from simlib.learners.base import Learner
-from simlib.metrics.base import Metric
-from simlib.outcomes import Outcomes
+from simlib.kinds.learners.base import Learner
+from simlib.kinds.metrics.base import Metric
+from simlib.kinds.schemes.base import PlainScheme
+from simlib.kinds.schemes.groups import GroupHoldout, GroupKFold, LeaveGroupOut
+from simlib.kinds.schemes.holdout import Holdout
+from simlib.kinds.schemes.kfold import KFold, LeaveOneOut
+from simlib.kinds.schemes.time import ForwardChain, LastBlock
 from simlib.report.evidence import Measured
 from simlib.report.findings.ranking import NEAR_BEST
-from simlib.schemes.base import PlainScheme
-from simlib.schemes.groups import GroupHoldout, GroupKFold, LeaveGroupOut
-from simlib.schemes.holdout import Holdout
-from simlib.schemes.kfold import KFold, LeaveOneOut
-from simlib.schemes.time import ForwardChain, LastBlock
-from simlib.summary import mean_and_error, measures, paired_differences
 
 MOST_DRAWS, FEWEST_TO_RANK = 500, 30  # from each surrogate
 _LARGEST_FOR_SINGLES = 1000  # rows or groups, left out one at a time

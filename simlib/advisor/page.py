@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 
-from simlib.advisor.advice import Advice
+from simlib.advisor.answer import Answer
 from simlib.advisor.snippet import ROWS_FILE
 from simlib.report.blocks import Block, Bullets, Code, Paragraph, Section, Table
 from simlib.report.evidence import Measured
@@ -27,7 +27,7 @@ _SURROGATES = (
 )
 
 
-def write_page(advice: Advice, out: Path) -> Path:
+def write_page(advice: Answer, out: Path) -> Path:
     figures, panels = out / "figures" / "advice-evidence", out / "panels" / "advice-evidence"
     for folder in (figures, panels):
         folder.mkdir(parents=True, exist_ok=True)
@@ -66,7 +66,7 @@ def write_page(advice: Advice, out: Path) -> Path:
     return out / "advice.html"
 
 
-def reading(advice: Advice) -> list[str]:
+def reading(advice: Answer) -> list[str]:
     table, data = advice.source, advice.source.data
     sizes = np.bincount(data.y) if data.classes else np.zeros(0)
     classes = listing(
@@ -83,7 +83,7 @@ def reading(advice: Advice) -> list[str]:
     ]
 
 
-def _what_was_read(advice: Advice) -> list[Block]:
+def _what_was_read(advice: Answer) -> list[Block]:
     table = advice.source
     roles = {table.target: "target", table.group: "group", table.time: "time"}
     kinds = {"M": "date", "b": "yes or no", "f": "number", "i": "number", "u": "number"}
@@ -116,7 +116,7 @@ def _what_was_read(advice: Advice) -> list[Block]:
     return [Bullets(list(map(Paragraph, reading(advice)))), listed]
 
 
-def _evidence(advice: Advice) -> Table:
+def _evidence(advice: Answer) -> Table:
     values = advice.evidence
     rows = [
         [
@@ -141,7 +141,7 @@ def _evidence(advice: Advice) -> Table:
     )
 
 
-def _plot(advice: Advice) -> Plot:
+def _plot(advice: Answer) -> Plot:
     def draw(rows: pd.DataFrame, axes: Axes) -> None:
         reach = 2 * rows.rmse_mcse.fillna(0)
         rows_axis(

@@ -5,12 +5,12 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-from simlib.learners.base import Learner
-from simlib.learners.sklearn_estimator import Sklearn
-from simlib.metrics.base import Metric
-from simlib.schemes.base import PlainScheme
-from simlib.tabular.table import Table
-from simlib.wrappers.on_table import is_pipeline
+from simlib.ingest.table import Table
+from simlib.kinds.learners.base import Learner
+from simlib.kinds.learners.sklearn_estimator import Sklearn
+from simlib.kinds.metrics.base import Metric
+from simlib.kinds.schemes.base import PlainScheme
+from simlib.kinds.wrappers.on_table import is_pipeline
 
 ROWS_FILE = "rows.parquet"
 _MODELS: dict[str, Callable[[Any, str], str]] = {

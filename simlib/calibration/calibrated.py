@@ -9,17 +9,17 @@ from simlib.calibration.pivot import FEWEST_DRAWS, Draws, calibrate
 from simlib.calibration.surrogates import Surrogate, fit_surrogates
 from simlib.core.datasets import Datasets, Shape
 from simlib.core.splits import Splits
-from simlib.learners.base import Learner
-from simlib.metrics.base import Metric
-from simlib.outcomes import Outcomes
-from simlib.schemes.base import PlainScheme, Scheme, Workload, qualified
-from simlib.schemes.groups import GroupKFold
-from simlib.schemes.kfold import KFold
-from simlib.schemes.scoring import Estimate, HeldOut
-from simlib.schemes.time import ForwardChain
-from simlib.simulate import Simulation
-from simlib.streams import Streams
-from simlib.units import Entry, Unit
+from simlib.engine.outcomes import Outcomes
+from simlib.engine.simulate import Simulation
+from simlib.engine.units import Entry, Unit
+from simlib.kinds.learners.base import Learner
+from simlib.kinds.metrics.base import Metric
+from simlib.kinds.schemes.base import PlainScheme, Scheme, Workload, qualified
+from simlib.kinds.schemes.groups import GroupKFold
+from simlib.kinds.schemes.kfold import KFold
+from simlib.kinds.schemes.scoring import Estimate, HeldOut
+from simlib.kinds.schemes.time import ForwardChain
+from simlib.sampling.streams import Streams
 
 
 class Calibrated(Scheme):

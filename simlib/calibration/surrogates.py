@@ -18,21 +18,21 @@ from simlib.core.datasets import Dataset, Datasets
 from simlib.core.kind import Task
 from simlib.core.laws import ClassLaw, Observed, pick_class
 from simlib.core.predictions import Predictions
-from simlib.evaluate import hold_out
 from simlib.kernels.autoregression import autoregress
-from simlib.learners.base import Fits, Learner
-from simlib.learners.lda import Lda
-from simlib.learners.least_squares import Ridge
-from simlib.learners.logistic import Logistic
-from simlib.learners.tree import Forest
-from simlib.metrics.classification import LogLoss
-from simlib.populations.base import Population, learner_seeds
-from simlib.populations.new_rows import NewRows, TestSets
-from simlib.schemes.kfold import KFold
-from simlib.streams import Streams
-from simlib.wrappers.base import inner_splits
-from simlib.wrappers.standardised import Standardised
-from simlib.wrappers.tuned import Tuned
+from simlib.kinds.evaluate import hold_out
+from simlib.kinds.learners.base import Fits, Learner
+from simlib.kinds.learners.lda import Lda
+from simlib.kinds.learners.least_squares import Ridge
+from simlib.kinds.learners.logistic import Logistic
+from simlib.kinds.learners.tree import Forest
+from simlib.kinds.metrics.classification import LogLoss
+from simlib.kinds.populations.base import Population, learner_seeds
+from simlib.kinds.populations.new_rows import NewRows, TestSets
+from simlib.kinds.schemes.kfold import KFold
+from simlib.kinds.wrappers.base import inner_splits
+from simlib.kinds.wrappers.standardised import Standardised
+from simlib.kinds.wrappers.tuned import Tuned
+from simlib.sampling.streams import Streams
 
 _PENALTIES = [0.03, 0.3, 3.0, 30.0, 300.0]
 _MOST_LOGISTIC_SLOPES = 150  # tuning more would take longer than the whole simulation

@@ -15,8 +15,8 @@ from numba.core.compiler import CompileResult
 from numba.core.runtime import rtsys
 from numba.core.serialize import dumps
 
-from simlib import user_cache
-from simlib.sources import code_digest, digest
+from simlib.files import user_cache
+from simlib.files.digests import code_digest, digest
 
 
 class KernelCache(NullCache):

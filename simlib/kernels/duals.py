@@ -12,7 +12,7 @@ from simlib.core.arrays import Flags, Floats, Ints
 from simlib.core.splits import Splits
 from simlib.kernels.compile import helper, kernel, leaf
 from simlib.kernels.linalg import add_scaled, cholesky, copy, dot, least_share, solve
-from simlib.kernels.tiles import square
+from simlib.kernels.simd.tiles import square
 
 _LEAST_SHARE = 1e-3  # inner products square the condition number
 

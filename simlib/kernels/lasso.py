@@ -11,7 +11,6 @@ import numpy as np
 from simlib.core.arrays import Flags, Floats, Ints
 from simlib.core.splits import Splits
 from simlib.kernels.compile import kernel, leaf, routine
-from simlib.kernels.lanes import WIDTH
 from simlib.kernels.linalg import (
     add_scaled,
     cholesky,
@@ -24,8 +23,8 @@ from simlib.kernels.linalg import (
     solve,
     subtract,
 )
-from simlib.kernels.splits import changes
-from simlib.kernels.tiles import (
+from simlib.kernels.simd.lanes import WIDTH
+from simlib.kernels.simd.tiles import (
     STREAMS,
     add_gram_rows,
     add_rows,
@@ -35,6 +34,7 @@ from simlib.kernels.tiles import (
     padded,
     square,
 )
+from simlib.kernels.splits import changes
 
 UNIQUE, AMBIGUOUS, FAILED = 0, 1, 2
 _LISTED = 16

@@ -23,8 +23,8 @@ from simlib.kernels.linalg import (
 )
 from simlib.kernels.orthonormal import COLLINEAR, allocate, orthonormalise
 from simlib.kernels.scaling import centre_by_class
+from simlib.kernels.simd.tiles import aligned_zeros, padded, reweighted_gram, square
 from simlib.kernels.splits import changes
-from simlib.kernels.tiles import aligned_zeros, padded, reweighted_gram, square
 
 
 class _Work(NamedTuple):

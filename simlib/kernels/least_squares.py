@@ -11,7 +11,6 @@ import numpy as np
 from simlib.core.arrays import Flags, Floats, Ints
 from simlib.core.splits import Splits
 from simlib.kernels.compile import kernel, routine
-from simlib.kernels.lanes import WIDTH, load, multiply_add, spread, store
 from simlib.kernels.linalg import (
     add_scaled,
     copy,
@@ -22,8 +21,8 @@ from simlib.kernels.linalg import (
     subtract,
 )
 from simlib.kernels.orthonormal import COLLINEAR, allocate, orthonormalise
-from simlib.kernels.splits import changes, drops_few
-from simlib.kernels.tiles import (
+from simlib.kernels.simd.lanes import WIDTH, load, multiply_add, spread, store
+from simlib.kernels.simd.tiles import (
     aligned_empty,
     aligned_zeros,
     clear,
@@ -31,6 +30,7 @@ from simlib.kernels.tiles import (
     reweighted_gram,
     square,
 )
+from simlib.kernels.splits import changes, drops_few
 
 
 @kernel

@@ -4,8 +4,8 @@ import numpy as np
 
 from simlib.core.arrays import Floats, Ints
 from simlib.kernels.compile import leaf, routine
-from simlib.kernels.lanes import WIDTH, load, load_one, multiply_add, spread, store, total
-from simlib.kernels.tiles import add_tile, product_tile
+from simlib.kernels.simd.lanes import WIDTH, load, load_one, multiply_add, spread, store, total
+from simlib.kernels.simd.tiles import add_tile, product_tile
 
 _SMALL = 31
 

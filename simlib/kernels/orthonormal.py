@@ -6,9 +6,9 @@ import numpy as np
 
 from simlib.core.arrays import Floats
 from simlib.kernels.compile import helper, routine
-from simlib.kernels.lanes import WIDTH, load, load_one, multiply_add, spread, store
 from simlib.kernels.linalg import add_scaled, dot, factor_above
-from simlib.kernels.tiles import (
+from simlib.kernels.simd.lanes import WIDTH, load, load_one, multiply_add, spread, store
+from simlib.kernels.simd.tiles import (
     add_tile,
     aligned_zeros,
     clear,

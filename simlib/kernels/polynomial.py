@@ -10,8 +10,8 @@ import numpy as np
 
 from simlib.core.arrays import Floats, Ints
 from simlib.kernels.compile import kernel, leaf, routine
-from simlib.kernels.lanes import WIDTH, Lanes, load, multiply_add, spread, store
-from simlib.kernels.tiles import aligned_zeros
+from simlib.kernels.simd.lanes import WIDTH, Lanes, load, multiply_add, spread, store
+from simlib.kernels.simd.tiles import aligned_zeros
 
 
 class Terms(NamedTuple):

@@ -5,7 +5,7 @@ from numpy.typing import NDArray
 
 from simlib.core.arrays import Floats
 from simlib.kernels.compile import kernel, routine
-from simlib.kernels.lanes import lowest_bit
+from simlib.kernels.simd.lanes import lowest_bit
 
 Words = NDArray[np.uint32]
 

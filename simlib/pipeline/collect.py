@@ -8,13 +8,13 @@ from pathlib import Path
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from simlib.atomic import atomically, remove_unfinished
-from simlib.csv_files import write_csv
+from simlib.engine.stopping import until_precise
+from simlib.files.atomic import atomically, remove_unfinished
+from simlib.files.csv_files import write_csv
+from simlib.files.result_files import FILES
 from simlib.pipeline.store import Store
-from simlib.result_files import FILES
+from simlib.results.assemble import full_record, tabulate
 from simlib.scenario.model import Scenario
-from simlib.stopping import until_precise
-from simlib.tabulation import full_record, tabulate
 
 
 def collect(scenario: Scenario, folder: Path) -> None:

@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from typing import Any
 
+from simlib.engine.units import Entry, Unit
+from simlib.files.digests import code_digest, digest
 from simlib.scenario.catalog import kind_code
 from simlib.scenario.record import versions
-from simlib.sources import code_digest, digest
-from simlib.units import Entry, Unit
 
 
 class Digests:
@@ -14,7 +14,7 @@ class Digests:
 
     def __init__(self) -> None:
         libraries = [versions()[name] for name in ("numpy", "scipy", "numba")]
-        self._engine = digest(code_digest("simlib.simulate"), libraries)
+        self._engine = digest(code_digest("simlib.engine.simulate"), libraries)
         self._entries: dict[int, str] = {}
 
     def entry(self, entry: Entry[Any]) -> str:

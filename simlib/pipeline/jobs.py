@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from itertools import groupby
 from typing import NamedTuple
 
+from simlib.engine.units import Unit
 from simlib.scenario.catalog import is_built_in
 from simlib.scenario.model import Scenario
-from simlib.units import Unit
 
 JOB_SECONDS = 12.0  # long enough to hide the second that a job takes to start
 _MOST_JOBS = 200  # about; a long scenario gets longer jobs, since each one reads it again

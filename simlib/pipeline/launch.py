@@ -3,9 +3,9 @@
 from pathlib import Path
 
 from simlib.errors import InputError
+from simlib.files.digests import PACKAGE
 from simlib.scenario.document import scenario_files
 from simlib.scenario.model import load_scenario
-from simlib.sources import PACKAGE
 
 
 def workflow_root() -> Path:

@@ -8,16 +8,16 @@ from pathlib import Path
 from typing import Any
 
 from simlib.errors import InputError
+from simlib.files.digests import PACKAGE, code_digest, digest, file_digest
+from simlib.files.result_files import FILES, PAGES
 from simlib.pipeline.digests import Digests
 from simlib.pipeline.jobs import Block, Needs, needs_of, packed
 from simlib.pipeline.stamps import revoke_if_damaged
-from simlib.result_files import FILES, PAGES
 from simlib.scenario.document import scenario_files
 from simlib.scenario.model import Scenario, load_scenario
 from simlib.scenario.published import read_published
 from simlib.scenario.record import record
 from simlib.scenario.validation import named
-from simlib.sources import PACKAGE, code_digest, digest, file_digest
 
 RESULTS, REPORTS = Path("results"), Path("reports")
 

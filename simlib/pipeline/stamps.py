@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from simlib.atomic import atomically
+from simlib.files.atomic import atomically
 
 
 @contextmanager

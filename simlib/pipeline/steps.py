@@ -9,9 +9,9 @@ from functools import partial
 from pathlib import Path
 
 from simlib.errors import InputError
+from simlib.files.digests import PACKAGE
+from simlib.files.result_files import PAGES
 from simlib.pipeline.stamps import stamping
-from simlib.result_files import PAGES
-from simlib.sources import PACKAGE
 
 # Jobs import the same simlib that planned them, and nothing from the working folder.
 COMMAND = (
@@ -22,10 +22,10 @@ _EDITED = "the scenario or the code changed during the run. Run it again."
 
 
 def simulate(receipt: str, path: str, replicates: str) -> None:
+    from simlib.engine.reproducible import reproducible
+    from simlib.engine.stopping import until_precise
     from simlib.pipeline.plan import plan_scenario
     from simlib.pipeline.store import Store
-    from simlib.reproducible import reproducible
-    from simlib.stopping import until_precise
 
     plan = plan_scenario(Path(path), int(replicates), Path(receipt).parents[3])
     if Path(receipt) not in plan.receipts:

@@ -6,11 +6,11 @@ from typing import Any
 
 import numpy as np
 
-from simlib.atomic import atomically
-from simlib.outcomes import Outcomes
+from simlib.engine.outcomes import Outcomes
+from simlib.engine.simulate import Simulation
+from simlib.engine.units import Unit
+from simlib.files.atomic import atomically
 from simlib.pipeline.digests import Digests
-from simlib.simulate import Simulation
-from simlib.units import Unit
 
 _FILE_ROWS, _FILE_SECONDS = 2**15, 10.0
 

@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import Any, NamedTuple
 
 from simlib.core.kind import bracket
-from simlib.result import Result
+from simlib.results.result import Result
 
 CLEAR = 3.0  # Monte Carlo errors. A report makes hundreds of comparisons, so two is too few.
 HEAVY = 0.5  # the share of the squared error in the worst 1% of replicates

@@ -11,7 +11,7 @@ from markupsafe import Markup, escape
 from matplotlib.markers import MarkerStyle
 from matplotlib.transforms import Affine2D
 
-from simlib.csv_files import write_csv
+from simlib.files.csv_files import write_csv
 from simlib.report.blocks import Block, Folded, Section, Table
 
 _LATEX = {character: f"\\{character}" for character in "&%$#_{}"} | {

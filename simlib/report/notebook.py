@@ -13,7 +13,7 @@ from simlib.report.figures.choose import plots
 from simlib.report.figures.palette import Palette
 from simlib.report.findings.answer import findings
 from simlib.report.formats import fill
-from simlib.result import Result
+from simlib.results.result import Result
 
 
 def _plots(evidence: Evidence) -> list[Plot]:

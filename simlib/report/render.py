@@ -8,6 +8,7 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
+from simlib.files.result_files import PAGES
 from simlib.report.advice import advice
 from simlib.report.blocks import Block, Bullets, Paragraph, Picture, Section
 from simlib.report.chapter import chapter
@@ -20,8 +21,7 @@ from simlib.report.findings.answer import findings
 from simlib.report.formats import write_pages
 from simlib.report.methods import methods
 from simlib.report.primer import find_example, primer
-from simlib.result import load
-from simlib.result_files import PAGES
+from simlib.results.result import load
 
 TITLE = "How far can you trust a cross-validation estimate?"
 _LEAD = (

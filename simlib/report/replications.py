@@ -8,12 +8,12 @@ from typing import Any
 import pandas as pd
 
 from simlib.errors import InputError
+from simlib.files.result_files import PAGES
 from simlib.report.blocks import Block, Bullets, Paragraph, Section, Table
 from simlib.report.evidence import CLEAR, Evidence, Measured
 from simlib.report.formats import write_pages
 from simlib.report.wording import MISSING, count, digits, number, share_of
-from simlib.result import load
-from simlib.result_files import PAGES
+from simlib.results.result import load
 from simlib.scenario.published import Figures, Published, read_published
 
 _MEASURES = {

@@ -7,11 +7,11 @@ from typing import Any, NamedTuple
 
 from simlib.core.datasets import Shape
 from simlib.core.kind import Task
+from simlib.engine.units import Entry, Unit
 from simlib.errors import InputError, describe
-from simlib.learners.base import Learner
-from simlib.metrics.base import Metric
-from simlib.schemes.base import Scheme
-from simlib.units import Entry, Unit
+from simlib.kinds.learners.base import Learner
+from simlib.kinds.metrics.base import Metric
+from simlib.kinds.schemes.base import Scheme
 
 DEFAULT_METRICS = {"regression": "mse", "classification": "error_rate"}
 MOST_VALUES = 200_000_000  # in one array of one replicate

@@ -11,12 +11,12 @@ from types import ModuleType
 
 from simlib.core.kind import Kind
 from simlib.errors import InputError, describe, suggest
-from simlib.learners.base import Learner
-from simlib.learners.sklearn_estimator import Sklearn
-from simlib.metrics.base import Metric
-from simlib.populations.base import Population
-from simlib.schemes.base import Scheme
-from simlib.sources import code_digest, digest, file_digest
+from simlib.files.digests import code_digest, digest, file_digest
+from simlib.kinds.learners.base import Learner
+from simlib.kinds.learners.sklearn_estimator import Sklearn
+from simlib.kinds.metrics.base import Metric
+from simlib.kinds.populations.base import Population
+from simlib.kinds.schemes.base import Scheme
 
 FAMILIES: dict[str, type[Kind]] = {
     "data": Population,
@@ -24,7 +24,10 @@ FAMILIES: dict[str, type[Kind]] = {
     "schemes": Scheme,
     "metrics": Metric,
 }
-_PACKAGES = ["populations", "learners", "schemes", "metrics", "wrappers", "calibration"]
+_PACKAGES = [
+    *(f"kinds.{name}" for name in ("populations", "learners", "schemes", "metrics", "wrappers")),
+    "calibration",
+]
 # A kind must override every method in one of these groups.
 _REQUIRED = {
     "data": [["draw"], ["datasets"]],

@@ -11,12 +11,12 @@ from typing import Any, get_args, get_origin
 import numpy as np
 
 from simlib.core.kind import Kind, bracket, show
+from simlib.engine.units import Entry
 from simlib.errors import InputError
-from simlib.learners.sklearn_estimator import Sklearn
+from simlib.kinds.learners.sklearn_estimator import Sklearn
+from simlib.kinds.schemes.sklearn_splitter import SklearnSplitter
 from simlib.scenario.catalog import FAMILIES, Catalog
 from simlib.scenario.validation import brief, named, validated
-from simlib.schemes.sklearn_splitter import SklearnSplitter
-from simlib.units import Entry
 
 MOST_ENTRIES = 10_000
 Address = tuple[str, ...]  # of a setting, or of a key inside one

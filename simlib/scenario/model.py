@@ -9,14 +9,14 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field, field_validator
 
+from simlib.engine.stopping import Precision
+from simlib.engine.units import Entry, Unit
 from simlib.errors import InputError
 from simlib.scenario.applicability import DEFAULT_METRICS, Skipped, plan_units
 from simlib.scenario.catalog import Catalog
 from simlib.scenario.document import check_name, read_document
 from simlib.scenario.entries import expand, listify
 from simlib.scenario.validation import named, validated
-from simlib.stopping import Precision
-from simlib.units import Entry, Unit
 
 MOST_CELLS, MOST_ROWS, MOST_REPLICATES = 100_000, 10_000_000, 10_000_000
 # What a chapter answers first.

@@ -7,10 +7,10 @@ from functools import cache
 from typing import Any
 
 from simlib.core.kind import Kind, show
-from simlib.result_files import FORMAT_VERSION
+from simlib.engine.units import Entry
+from simlib.files.digests import package_version
+from simlib.files.result_files import FORMAT_VERSION
 from simlib.scenario.model import Scenario
-from simlib.sources import package_version
-from simlib.units import Entry
 
 _PACKAGES = ["simlib", "numpy", "scipy", "numba", "scikit-learn", "pandas", "snakemake"]
 

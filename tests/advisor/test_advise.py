@@ -14,9 +14,9 @@ from simlib.advisor import evidence
 from simlib.advisor.snippet import snippet
 from simlib.cli import app
 from simlib.core.datasets import Datasets
-from simlib.evaluate import hold_out
-from simlib.tabular.table import Roles, load_table
-from simlib.wrappers.on_table import on_table
+from simlib.ingest.table import Roles, load_table
+from simlib.kinds.evaluate import hold_out
+from simlib.kinds.wrappers.on_table import on_table
 from tests.support import STREAMS, kind
 
 

@@ -4,7 +4,7 @@ import pytest
 
 import simlib
 from simlib.calibration.surrogates import fit_surrogates
-from simlib.streams import Streams
+from simlib.sampling.streams import Streams
 from tests.support import STREAMS, kind
 
 

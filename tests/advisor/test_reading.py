@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 
 import simlib
-from simlib.tabular.table import Roles, load_table
+from simlib.ingest.table import Roles, load_table
 
 HEADER = "id,dose,site,seen,y\n"
 DOSES = ["" if i == 3 else 1000 + 1.25 * i for i in range(14)]

@@ -7,9 +7,10 @@ from hypothesis import strategies as st
 from scipy.spatial.distance import cdist
 from sklearn.linear_model import Lasso, LogisticRegression
 
-from simlib.kernels import kd_tree, least_squares
-from simlib.kernels.nearest import nearest
-from simlib.learners import tree
+from simlib.kernels import least_squares
+from simlib.kernels.neighbours import kd_tree
+from simlib.kernels.neighbours.nearest import nearest
+from simlib.kinds.learners import tree
 from tests.support import STREAMS, assert_close, kind, random_data
 
 

@@ -3,11 +3,11 @@
 import numpy as np
 import pytest
 
-from simlib.atomic import atomically
+from simlib.engine.simulate import Simulation
+from simlib.files.atomic import atomically
 from simlib.pipeline.digests import Digests
 from simlib.pipeline.store import Store
 from simlib.scenario.model import load_scenario
-from simlib.simulate import Simulation
 
 SCHEMES = ["loo", "holdout", {"kind": "kfold", "folds": 2}]
 BASE = {"n": 8, "data": "linear", "learners": "knn", "schemes": SCHEMES, "metrics": ["mse", "mae"]}

@@ -3,8 +3,8 @@
 import numpy as np
 import pytest
 
-from simlib.streams import Streams
-from simlib.truth.oracle import Oracle
+from simlib.engine.truth.oracle import Oracle
+from simlib.sampling.streams import Streams
 from tests.support import kind
 
 ONE = Streams("1", range(1))

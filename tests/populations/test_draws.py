@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from simlib.populations.sources import SobolSource
-from simlib.streams import Streams
+from simlib.sampling.sources import SobolSource
+from simlib.sampling.streams import Streams
 from tests.support import kind
 
 ROWS = 200_000

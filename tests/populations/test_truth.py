@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 
 import simlib
-from simlib.streams import Streams
-from simlib.truth.oracle import Oracle
+from simlib.engine.truth.oracle import Oracle
+from simlib.sampling.streams import Streams
 from tests.support import kind
 
 OUTLIERS = {"outlier_fraction": 0.05, "outlier_noise_scale": 4, "outlier_feature_scale": 3}

@@ -6,14 +6,14 @@ import numpy as np
 import pytest
 
 import simlib
-from simlib.outcomes import Outcomes
+from simlib.api.run import full_record, tabulate
+from simlib.engine.outcomes import Outcomes
 from simlib.report.advice import advice
 from simlib.report.evidence import Evidence, Measured
 from simlib.report.findings.answer import findings
 from simlib.report.wording import number
-from simlib.result import Result
+from simlib.results.result import Result
 from simlib.scenario.model import load_scenario
-from simlib.study import full_record, tabulate
 
 SCHEMES = [{"kind": "kfold", "folds": [2, 10]}, "loo"]
 

@@ -11,8 +11,8 @@ from statsmodels.stats.contingency_tables import mcnemar
 
 import simlib
 from simlib.core.predictions import Predictions
-from simlib.evaluate import hold_out
-from simlib.schemes.scoring import HeldOut
+from simlib.kinds.evaluate import hold_out
+from simlib.kinds.schemes.scoring import HeldOut
 from tests.support import STREAMS, batch, kind, random_data
 
 Z = 1.959964

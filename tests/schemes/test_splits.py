@@ -16,7 +16,7 @@ from sklearn.model_selection import (
 import simlib
 from simlib.core.splits import pack
 from simlib.errors import FitError
-from simlib.streams import Streams
+from simlib.sampling.streams import Streams
 from tests.support import STREAMS, batch, kind, random_data
 
 labels = st.lists(st.integers(0, 3), min_size=4, max_size=60)

@@ -5,9 +5,9 @@ from collections import defaultdict
 import numpy as np
 import pandas as pd
 
+from simlib.engine.measures import mean_and_error
 from simlib.report.evidence import ENOUGH, Cell, Evidence, Measured, Setting
 from simlib.report.wording import at, number, percent, size_of
-from simlib.summary import mean_and_error
 
 _MOST_SENTENCES = 3
 

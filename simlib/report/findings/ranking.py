@@ -2,9 +2,9 @@
 
 from collections import Counter
 
+from simlib.engine.measures import QUANTILES
 from simlib.report.evidence import Evidence, Measured, Setting, Sweep, is_heavy
 from simlib.report.wording import at, listing, number, percent, share_of, size_of
-from simlib.summary import QUANTILES
 
 NEAR_BEST = 0.05  # an RMSE this close to the lowest is as good for any practical purpose
 GOOD_ENOUGH = 0.10  # an RMSE of this share of the true error

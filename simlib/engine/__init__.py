@@ -1,0 +1,1 @@
+"""Replicates, their truths, and the measures over them."""

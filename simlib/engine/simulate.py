@@ -1,0 +1,195 @@
+"""Replicates of one unit: draw, split, fit, score, and find the truth."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
+import numpy as np
+
+from simlib.core.arrays import Floats, run_means
+from simlib.core.datasets import Datasets
+from simlib.engine.outcomes import Outcomes
+from simlib.engine.truth.oracle import Oracle
+from simlib.engine.units import Unit
+from simlib.errors import describe, is_the_machines, tolerating_failure
+from simlib.kinds.evaluate import hold_out
+from simlib.kinds.learners.base import Fits
+from simlib.kinds.schemes.base import Scheme
+from simlib.sampling.streams import Streams
+
+_BATCH_VALUES, _BATCH_SECONDS, _BATCH_REPLICATES = 2**19, 0.5, 500
+FIRST_DATASET_SPLITS = 100
+NO_DEFINED_FOLD = "the metric is undefined in every fold: each has one class, or one value of y"
+_ALL = slice(None)
+
+
+class _Retry(Exception):
+    """Something in a batch failed, and it is not known for which replicate or metric."""
+
+
+class Simulation:
+    def __init__(self, unit: Unit) -> None:
+        self.unit = unit
+        self._learner = unit.learner.kind
+        self._schemes = [entry.kind for entry in unit.schemes]
+        self._metrics = [entry.kind for entry in unit.metrics]
+        self._random = np.array([scheme.is_random(unit.shape) for scheme in self._schemes])
+        self._oracle = Oracle(unit.data.kind, unit.shape.n, self._learner, unit.key)
+
+    def run(self, replicates: range, progress: Callable[[int], object] | None = None) -> Outcomes:
+        out = self._blank(replicates)
+        self._in_batches(self._replicate, replicates, out, progress)
+        _explain_gaps(out)
+        if self.unit.resplit_every:
+            self._split_again(replicates, out)
+        return out
+
+    def streams(self, replicates: range) -> Streams:
+        return Streams(self.unit.key, replicates)
+
+    def draw(self, replicates: range) -> Datasets:
+        streams = self.streams(replicates).child("data")
+        return self.unit.data.kind.datasets(self.unit.shape.n, streams)
+
+    def share(self, data: Datasets) -> Fits:
+        return self._learner.share(data, any(each.needs_probabilities for each in self._metrics))
+
+    def _blank(self, replicates: range) -> Outcomes:
+        return Outcomes.blank(len(self._schemes), len(self._metrics), len(replicates))
+
+    def _in_batches(
+        self,
+        step: Callable[[range, Outcomes], None],
+        replicates: range,
+        out: Outcomes,
+        progress: Callable[[int], object] | None = None,
+    ) -> None:
+        fitting = min(_BATCH_VALUES / self.unit.values, _BATCH_SECONDS / self.unit.seconds)
+        size = int(np.clip(fitting, 1, _BATCH_REPLICATES))
+        for start in range(0, len(replicates), size):
+            batch = range(len(replicates))[start : start + size]
+            try:
+                step(replicates[start : batch.stop], out[..., start : batch.stop])
+            except _Retry:
+                for index in batch:
+                    step(replicates[index : index + 1], out[..., index : index + 1])
+            if progress:
+                progress(len(batch))
+
+    def _replicate(self, replicates: range, out: Outcomes) -> None:
+        streams = self.streams(replicates)
+        fits = self._estimate_all(lambda: self.draw(replicates), streams, out)
+        if fits is None:
+            return
+
+        def find_truth(which: slice) -> None:
+            truths = self._oracle.truths(fits, self._metrics[which], streams.child("truth"))
+            out.truth[:, which], out.truth_se[:, which] = truths
+
+        self._by_metric(find_truth, out, "truth: ")
+        _move_warnings(fits, out)
+
+    def _estimate_all(
+        self,
+        draw: Callable[[], Datasets],
+        streams: Streams,
+        out: Outcomes,
+        only_random: bool = False,
+    ) -> Fits | None:
+        fits = None
+        with _recording(out, ""):
+            fits = self.share(draw())
+        for index, scheme in enumerate(self._schemes):
+            if fits is not None and (self._random[index] or not only_random):
+                cells = out[index : index + 1]
+                with _recording(cells, ""):
+                    self._estimate(fits, scheme, streams, cells)
+                _move_warnings(fits, cells)
+        return fits
+
+    def _estimate(self, fits: Fits, scheme: Scheme, streams: Streams, out: Outcomes) -> None:
+        splits = scheme.seeded_splits(fits.data, streams)
+        out.fits[:] = np.diff(splits.first) + scheme.simulated_fits()
+        out.train_rows[:] = run_means(splits.train_sizes(fits.data.n).astype(float), splits.first)
+        sizes = np.diff(splits.test_start)
+        out.smallest_fold[:] = np.minimum.reduceat(sizes, splits.first[:-1])
+        out.largest_fold[:] = np.maximum.reduceat(sizes, splits.first[:-1])
+        held = hold_out(fits, splits, self.unit.level)
+        for index, metric in enumerate(self._metrics):
+            cell = out[:, index : index + 1]
+            with _recording(cell, ""):
+                found = scheme.estimate(held, metric)
+                cell.estimate[:], cell.undefined_folds[:] = found.value, found.undefined_folds
+                cell.lower[:], cell.upper[:] = found.lower, found.upper
+                if fits.rival:
+                    cell.p_value[:] = found.p_value
+                    cell.rejected[:] = np.where(
+                        np.isnan(found.p_value), np.nan, found.p_value < 1 - held.level
+                    )
+
+    def _by_metric(self, step: Callable[[slice], None], out: Outcomes, prefix: str) -> None:
+        """All metrics at once; if that fails, each alone, so that one cannot spoil another."""
+        if len(self._metrics) > 1 and out.estimate.shape[2] == 1:
+            with tolerating_failure():
+                return step(_ALL)
+            parts = [slice(index, index + 1) for index in range(len(self._metrics))]
+        else:
+            parts = [_ALL]
+        for which in parts:
+            with _recording(out[:, which], prefix):
+                step(which)
+        return None
+
+    def _split_again(self, replicates: range, out: Outcomes) -> None:
+        """On every few replicates, measure how much of the variance the partition causes."""
+        every = self.unit.resplit_every
+        at = slice(-replicates.start % every, None, every)
+        chosen, some = replicates[at], out[..., at]
+        again = self._fresh_estimates(chosen, "resplit", self.draw)
+        some.estimate_resplit[:] = np.where(self._random[:, None, None], again, some.estimate)
+        early = chosen[: max(0, FIRST_DATASET_SPLITS - chosen.start // every)]
+        some.estimate_first_dataset[..., : len(early)] = self._fresh_estimates(
+            early,
+            "first dataset",
+            lambda each: self.draw(range(1)).subset(np.zeros(len(each), int)),
+        )
+
+    def _fresh_estimates(
+        self, replicates: range, purpose: str, draw: Callable[[range], Datasets]
+    ) -> Floats:
+        def step(batch: range, out: Outcomes) -> None:
+            self._estimate_all(lambda: draw(batch), self.streams(batch).child(purpose), out, True)
+
+        out = self._blank(replicates)
+        if self._random.any():
+            self._in_batches(step, replicates, out)
+        _explain_gaps(out)
+        return out.estimate
+
+
+@contextmanager
+def _recording(out: Outcomes, prefix: str) -> Iterator[None]:
+    """Failures are data: write the reason into these cells and go on."""
+    try:
+        yield
+    except Exception as error:
+        if is_the_machines(error):
+            raise
+        if out.failure.shape[2] > 1:
+            raise _Retry from error
+        out.failure[~out.failure.astype(bool)] = prefix + describe(error)
+
+
+def _move_warnings(fits: Fits, out: Outcomes) -> None:
+    for index, text in fits.warnings.items():
+        cells = out.warning[..., index]
+        cells[~cells.astype(bool)] = text
+    fits.warnings.clear()
+
+
+def _explain_gaps(out: Outcomes) -> None:
+    out.failure[np.isnan(out.estimate) & (out.undefined_folds > 0)] = NO_DEFINED_FOLD
+    for name, values in [("estimate", out.estimate), ("truth", out.truth)]:
+        missing = ~np.isfinite(values)
+        if missing.any():
+            values[missing] = np.nan
+            out.failure[missing & ~out.failure.astype(bool)] = f"the {name} is NaN or infinite"

@@ -1,0 +1,101 @@
+"""Truths with no sampling error: closed forms, and quadrature in one dimension."""
+
+from collections.abc import Iterable
+
+import numpy as np
+
+from simlib.core.arrays import Floats, Which
+from simlib.core.predictions import LinearForm, Predictions
+from simlib.core.quadrature import panels
+from simlib.engine.truth.sampled import VALUES_AT_ONCE, point_losses
+from simlib.kinds.learners.base import Fits
+from simlib.kinds.metrics.base import Metric
+from simlib.kinds.metrics.regression import Mse
+from simlib.kinds.populations.new_rows import NewRows, Piece
+
+
+def exact_loss(rows: NewRows, fits: Fits, metric: Metric) -> Floats | None:
+    """Each full fit's unfinished score on new rows, or None where it must be sampled."""
+    if rows.row_count():
+        return _on_every_row(rows, fits, metric)
+    form = fits.linear()
+    if metric.closed_form == "r2":
+        return _r2(rows, fits)
+    if metric.closed_form == "auc" and fits.ignores_features:
+        return np.full(len(fits.data), 0.5)
+    if metric.closed_form in ("zero_one", "auc") and rows.is_pure_guesswork():
+        fits.predict(slice(None), fits.data.X[:, :1])  # a fit that fails has no truth
+        chance = 0.5 if metric.closed_form == "auc" else 1 - 1 / fits.data.classes
+        return np.full(len(fits.data), chance)
+    if form and metric.closed_form:
+        loss = rows.linear_loss(metric.closed_form, form)
+        if loss is not None:
+            return loss
+    if not metric.is_mean_loss:
+        return None
+    if fits.ignores_features and (shares := rows.class_shares()) is not None:
+        chances = np.tile(shares[:, None], len(fits.data))
+        return metric.over_classes(chances, fits.predict(slice(None), fits.data.X[:, :1]))
+    if form and (nodes := rows.logit_nodes(form)):
+        parts = ((Predictions.of_logits(logit.ravel()), piece) for logit, piece in nodes)
+        return _integrate(metric, parts)
+    return _along_the_line(rows, fits, metric, bool(form and not fits.data.classes))
+
+
+def _on_every_row(rows: NewRows, fits: Fits, metric: Metric) -> Floats:
+    at_once = max(1, VALUES_AT_ONCE // (rows.row_count() * fits.learner.width(fits.data.shape)))
+    means = []
+    for start in range(0, len(fits.data), at_once):
+        which = slice(start, start + at_once)
+        test = rows.every_row(which)
+        losses = point_losses(metric, test, fits.predict(which, test.X))
+        means.append(losses.reshape(test.y.shape).mean(axis=1))
+    return np.concatenate(means)
+
+
+def _along_the_line(rows: NewRows, fits: Fits, metric: Metric, smooth: bool) -> Floats | None:
+    edges = rows.line_edges()
+    if edges is None:
+        return None
+    jumps = np.empty((len(fits.data), 0)) if smooth else fits.jumps()
+    if jumps is None:
+        return None
+    inside = np.clip(jumps, edges.min(), edges.max())
+    x, weight = panels(np.sort(np.hstack([np.tile(edges, (len(jumps), 1)), inside])))
+    predictions = fits.predict(slice(None), x[..., None])
+    pieces = (Piece(weight * density, law) for density, law in rows.line_pieces(x))
+    return _integrate(metric, ((predictions, piece) for piece in pieces))
+
+
+def _integrate(metric: Metric, parts: Iterable[tuple[Predictions, Piece]]) -> Floats | None:
+    totals = []
+    for predictions, (weight, law) in parts:
+        losses = metric.expected_losses(law, predictions)
+        if losses is None:
+            return None
+        totals.append((weight * losses).sum(axis=1))
+    return np.sum(totals, axis=0)
+
+
+class _Constant(Fits):
+    def __init__(self, like: Fits, level: Floats) -> None:
+        super().__init__(like.learner, like.data)
+        self._level = level
+
+    def linear(self) -> LinearForm:
+        return LinearForm(self._level, np.zeros((len(self.data), self.data.features)))
+
+    def predict(self, which: Which, X: Floats) -> Predictions:
+        return Predictions(np.repeat(self._level[which], X.shape[1]))
+
+
+def _r2(rows: NewRows, fits: Fits) -> Floats | None:
+    """The variance of y is the least of the parabola that constants' squared errors lie on."""
+    middle, step = fits.data.y.mean(axis=1), 1 + fits.data.y.std(axis=1)
+    own, low, high = (
+        exact_loss(rows, each, Mse())
+        for each in (fits, _Constant(fits, middle - step), _Constant(fits, middle + step))
+    )
+    if own is None or low is None or high is None:
+        return None
+    return 1 - own / ((low + high) / 2 - step**2 - ((low - high) / (4 * step)) ** 2)

@@ -1,0 +1,53 @@
+"""Digests of code, so that an edit invalidates the results and kernels that depend on it."""
+
+import hashlib
+import json
+import re
+from functools import cache
+from pathlib import Path
+
+PACKAGE = Path(__file__).parent.parent
+_ENCODER = json.JSONEncoder(sort_keys=True, default=repr)
+_IMPORT = re.compile(rb"^\s*from (simlib[\w.]*) import (\w[\w, ]*)?", re.MULTILINE)
+
+
+def digest(*parts: object) -> str:
+    """A short, stable name for JSON-like values."""
+    text = _ENCODER.encode(parts)
+    return hashlib.sha256(text.encode()).hexdigest()[:20]
+
+
+@cache
+def package_version(name: str) -> str:
+    from importlib.metadata import version  # which `simlib --help` need not wait for
+
+    return version(name)
+
+
+def file_digest(path: Path) -> str:
+    return hashlib.sha256(path.read_bytes()).hexdigest()
+
+
+@cache
+def code_digest(module: str) -> str:
+    """Digest of one of our modules and of every other that it imports, however indirectly."""
+    found: dict[str, str] = {}
+    waiting = [module]
+    while waiting:
+        name = waiting.pop()
+        if name not in found and (source := _read(name)):
+            found[name], imports = source
+            waiting += imports
+    return digest(found)
+
+
+@cache
+def _read(module: str) -> tuple[str, list[str]] | None:
+    path = PACKAGE.parent / f"{module.replace('.', '/')}.py"
+    if not path.is_file():
+        return None
+    imports = []
+    for parent, names in _IMPORT.findall(path.read_bytes()):
+        imports.append(parent.decode())
+        imports += [f"{parent.decode()}.{name.strip()}" for name in names.decode().split(",")]
+    return file_digest(path), imports

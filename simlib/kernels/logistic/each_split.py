@@ -1,0 +1,109 @@
+"""Logistic fits, one split at a time: by BFGS where that can vouch for itself, else by Newton."""
+
+import numpy as np
+
+from simlib.core.arrays import Flags, Floats, Ints
+from simlib.core.splits import Splits
+from simlib.kernels.compile import kernel, routine
+from simlib.kernels.linalg import cholesky, copy, least_share, transpose
+from simlib.kernels.logistic.newton import CONVERGED, FAILED, newton
+from simlib.kernels.logistic.objective import Problem, allocate, fill_block, start_at
+from simlib.kernels.logistic.quasi_newton import BY_HESSIAN, BY_PENALTY, NEAR, bfgs, new_history
+from simlib.kernels.simd.tiles import square
+from simlib.kernels.splits import changes
+
+_FEW_UNKNOWNS = 8  # then a Hessian costs hardly more than a gradient
+
+
+@kernel
+def fit(
+    design: Floats,
+    y: Ints,
+    alpha: float,
+    start: Floats,
+    factors: Floats,
+    splits: Splits,
+    wanted: Flags,
+    full_status: Ints,
+) -> tuple[Floats, Ints, Floats]:
+    """Fit the wanted splits, each from its dataset's `start`: datasets x logits x columns.
+
+    `factors` holds each dataset's factored Hessian, and is empty where that would not pay. The
+    full fits, for which `full_status` is empty, leave it there. Returns the test rows' logits, each
+    split's status, and each dataset's last coefficients. A split that lacks a class, or without a
+    penalty has collinear columns, is FAILED.
+    """
+    _, logits, size = start.shape
+    unknowns, full = logits * size, not len(full_status)
+    out = np.zeros((len(splits.test_rows), logits + 1))
+    status, last = np.zeros(len(wanted), np.int64), np.zeros((len(start), unknowns))
+    problem, history = allocate(logits, size, design.shape[2], alpha), new_history(unknowns)
+    hessian, counts, has_factor = square(0), np.empty(logits + 1), factors.size > 0
+    rule = (NEAR if full else BY_HESSIAN) if has_factor else BY_PENALTY
+    most_steps = 20 + unknowns if has_factor else 1000
+    for b in range(len(design)):
+        origin, loaded = start[b].ravel(), False
+        worth_trying = unknowns > _FEW_UNKNOWNS and (full or full_status[b] == CONVERGED)
+        for s in range(splits.first[b], splits.first[b + 1]):
+            if not wanted[s]:
+                continue
+            if not loaded:
+                loaded = _load(problem, design[b], y[b])
+            status[s] = FAILED
+            if not _set_split(problem, counts, y[b], splits, s) or not (
+                alpha or _has_full_rank(problem)
+            ):
+                continue
+            # With two classes, the split's own Hessian is as cheap as a Gram matrix.
+            factor = factors[b] if has_factor and not full and logits > 1 else hessian[:0]
+            start_at(problem, origin)
+            quick = worth_trying and bfgs(problem, history, factor, rule, most_steps)
+            status[s] = CONVERGED
+            if not quick or rule == NEAR:
+                if not quick:
+                    start_at(problem, origin)
+                if rule != NEAR and not len(hessian):
+                    hessian = square(unknowns)
+                room = factors[b] if rule == NEAR else hessian
+                status[s] = newton(problem, room, history.scratch)
+            copy(last[b], problem.beta)
+            for t in range(splits.test_start[s], splits.test_start[s + 1]):
+                for a in range(logits):
+                    out[t, a + 1] = problem.eta[a, splits.test_rows[t]]
+    return out, status, last.reshape(start.shape)
+
+
+@routine
+def _load(problem: Problem, design: Floats, y: Ints) -> bool:
+    for j in range(len(design)):
+        copy(problem.design[j], design[j])
+    transpose(problem.rows, design, len(y), len(design))
+    for i in range(len(y)):
+        problem.y[i] = y[i]
+    return True
+
+
+@routine
+def _set_split(problem: Problem, counts: Floats, y: Ints, splits: Splits, split: int) -> bool:
+    """Returns whether its training rows have every class."""
+    rows, weights = changes(splits, split)
+    for i in range(len(y)):
+        problem.weights[i] = 1.0
+    for k in range(len(rows)):
+        problem.weights[rows[k]] = weights[k]
+    for c in range(len(counts)):
+        counts[c] = 0.0
+    for i in range(len(y)):
+        counts[y[i]] += problem.weights[i]
+    present = 0
+    for count in counts:
+        present += count > 0
+    return present == len(counts)
+
+
+@routine
+def _has_full_rank(problem: Problem) -> bool:
+    size = len(problem.design)
+    copy(problem.curvature, problem.weights)
+    fill_block(problem, 0.0)
+    return cholesky(problem.block, size) > 0 and least_share(problem.block, size) > 1e-6

@@ -1,0 +1,1 @@
+"""The four families, each with its contract in `base.py`, and where they meet."""

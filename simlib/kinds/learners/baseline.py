@@ -1,0 +1,57 @@
+"""The learner that ignores the features."""
+
+import numpy as np
+
+from simlib.core.arrays import Flags, Floats, Which
+from simlib.core.datasets import Dataset, Datasets, Shape
+from simlib.core.predictions import LinearForm, Predictions
+from simlib.core.splits import Splits
+from simlib.kernels import means
+from simlib.kinds.learners.base import Fits, Learner
+from simlib.kinds.learners.softmax import SoftmaxFits
+
+
+class Baseline(Learner):
+    """Predicts the training rows' mean, or their class shares."""
+
+    kind = "baseline"
+
+    def fit(self, train: Dataset) -> Floats:
+        return Datasets.of(train).targets()[0].mean(axis=0)
+
+    def predict(self, model: Floats, X: Floats) -> Floats:
+        return np.tile(model, (len(X), 1))
+
+    def share(self, data: Datasets, probabilities: bool = True) -> Fits:
+        return (_ShareFits if data.classes else _MeanFits)(self, data)
+
+    def seconds(self, shape: Shape, fits: int) -> float:
+        return 5e-6 + 2e-8 * fits * max(1, shape.classes)
+
+    def query_seconds(self, shape: Shape) -> float:
+        return 0
+
+
+class _MeanFits(Fits):
+    ignores_features = True
+
+    def shortcut(self, splits: Splits) -> tuple[Predictions, Flags]:
+        columns = means.held_out(self.data.targets(), splits)
+        return Predictions.of_columns(columns), np.zeros(splits.total, bool)
+
+    def predict(self, which: Which, X: Floats) -> Predictions:
+        each = Predictions.of_columns(self.data.targets()[which].mean(axis=1))
+        return each.take(np.repeat(np.arange(len(X)), X.shape[1]))
+
+    def linear(self) -> LinearForm | None:
+        return LinearForm(self.data.y.mean(axis=1), np.zeros_like(self.data.X[:, 0]))
+
+
+class _ShareFits(SoftmaxFits, _MeanFits):
+    predict = _MeanFits.predict
+
+    def quick_discriminants(self) -> tuple[Floats, Flags]:
+        table = np.zeros((len(self.data), self.data.classes, 1 + self.data.features))
+        with np.errstate(divide="ignore"):
+            table[..., 0] = np.log(self.data.targets().mean(axis=1))
+        return table, np.zeros(len(self.data), bool)

@@ -1,0 +1,83 @@
+"""Least squares with a penalty on the slopes' absolute values."""
+
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+from pydantic import Field
+
+from simlib.core.arrays import Flags, Floats, Ints, Which
+from simlib.core.datasets import Dataset, Datasets, Shape
+from simlib.core.predictions import LinearForm, Predictions
+from simlib.core.splits import Splits, train_on_all
+from simlib.errors import FitError
+from simlib.kernels import lasso
+from simlib.kinds.learners import costs
+from simlib.kinds.learners.base import Fits, Learner
+
+
+class _Model(NamedTuple):
+    centre: Floats  # of the features, then of y
+    slopes: Floats
+
+
+class Lasso(Learner):
+    """The lasso, solved exactly. Of tied features, the first enters."""
+
+    kind = "lasso"
+    tasks = ("regression",)
+
+    alpha: float = Field(1.0, gt=0)
+    """The penalty, as scikit-learn's."""
+    intercept: bool = True
+    """Fit an intercept, which is never penalised."""
+
+    def fit(self, train: Dataset) -> _Model:
+        fits = _LassoFits(self, Datasets.of(train))
+        return _Model(fits.centre[0], fits.slopes[0])
+
+    def predict(self, model: _Model, X: Floats) -> Floats:
+        return model.centre[-1] + (X - model.centre[:-1]) @ model.slopes
+
+    def share(self, data: Datasets, probabilities: bool = True) -> Fits:
+        return _LassoFits(self, data)
+
+    def seconds(self, shape: Shape, fits: int) -> float:
+        n, p = shape.n, shape.features
+        active = min(n, p, 100)
+        large = (costs.large_fits(n, fits) + 3) * 4e-11 * n * p * active
+        return 2e-5 + large + fits * (1e-6 + 5e-9 * active * p)
+
+    def query_seconds(self, shape: Shape) -> float:
+        return 0
+
+
+class _LassoFits(Fits):
+    learner: Lasso
+
+    def __init__(self, learner: Lasso, data: Datasets) -> None:
+        super().__init__(learner, data)
+        self._centred, self.centre = lasso.centred(data.X, data.y, learner.intercept)
+
+    @cached_property
+    def slopes(self) -> Floats:
+        _, status, slopes = self._fit_splits(train_on_all(len(self.data), 1))
+        if (status == lasso.FAILED).any():
+            raise FitError("the lasso did not converge")
+        return slopes
+
+    def _fit_splits(self, splits: Splits) -> tuple[Floats, Ints, Floats]:
+        start = np.zeros(self.data.X[:, 0].shape) if splits.are_single else self.slopes
+        return lasso.fit(self._centred, self.learner.intercept, self.learner.alpha, start, splits)
+
+    def shortcut(self, splits: Splits) -> tuple[Predictions, Flags]:
+        out, status, _ = self._fit_splits(splits)
+        levels = np.repeat(self.centre[:, -1], np.diff(splits.test_start[splits.first]))
+        return Predictions(out + levels), status != lasso.UNIQUE
+
+    def linear(self) -> LinearForm:
+        centre = self.centre
+        return LinearForm(centre[:, -1] - (centre[:, :-1] * self.slopes).sum(axis=1), self.slopes)
+
+    def predict(self, which: Which, X: Floats) -> Predictions:
+        return Predictions(self.linear()(which, X).ravel())

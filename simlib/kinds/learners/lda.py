@@ -1,0 +1,84 @@
+"""Linear discriminant analysis."""
+
+from functools import partial
+
+import numpy as np
+
+from simlib.core.arrays import Flags, Floats
+from simlib.core.datasets import Dataset, Datasets, Shape
+from simlib.core.predictions import Predictions
+from simlib.core.splits import Splits
+from simlib.kernels import lda
+from simlib.kernels.duals import discriminate
+from simlib.kinds.learners import costs
+from simlib.kinds.learners.algebra import centre_of, least_pivot, scaled_svd
+from simlib.kinds.learners.base import Fits, Learner
+from simlib.kinds.learners.softmax import Discriminants, SoftmaxFits, near_ties
+from simlib.kinds.learners.wide import ScaledSolver, solve_flagged
+
+
+class Lda(Learner):
+    """Linear discriminant analysis, with the training rows' class shares as priors."""
+
+    kind = "lda"
+    tasks = ("classification",)
+
+    def describe(self) -> str:
+        return "LDA"
+
+    def fit(self, train: Dataset) -> Discriminants:
+        centre = centre_of(train.X)[0]
+        X = train.X - centre
+        means = np.vstack([centre_of(X[train.y == c]) for c in range(train.classes)])
+        _, s, Vt, lengths = scaled_svd(X - means[train.y])
+        # The covariance is the maximum-likelihood one. Directions without any are ignored.
+        whiten = (Vt / lengths).T / s * np.sqrt(len(X))
+        whitened = means @ whiten
+        intercepts = np.log(np.bincount(train.y)) - (whitened**2).sum(axis=1) / 2
+        return Discriminants(centre, intercepts, whitened @ whiten.T)
+
+    def predict(self, model: Discriminants, X: Floats) -> Floats:
+        return model.probabilities(X)
+
+    def share(self, data: Datasets, probabilities: bool = True) -> Fits:
+        return _LdaFits(self, data)
+
+    def seconds(self, shape: Shape, fits: int) -> float:
+        n, p = shape.n, shape.features + shape.classes
+        if p > n:
+            return costs.by_inner_products(n, p, fits)
+        return 3e-5 + costs.downdating(n, p, fits) + 1e-8 * fits * p * shape.classes
+
+    def query_seconds(self, shape: Shape) -> float:
+        return 1e-8 * shape.classes * (shape.classes > 2)
+
+
+class _LdaFits(SoftmaxFits):
+    def __init__(self, learner: Lda, data: Datasets) -> None:
+        super().__init__(learner, data)
+        solve = partial(discriminate, classes=data.classes, columns=data.features)
+        self._solver = ScaledSolver(data, True, solve)
+        self._wide = data.features > data.n - data.classes
+        if not self._wide:
+            self._Z, self._means, self._counts, self._table, conditioning, self._rank = (
+                lda.factorise(data.X, data.y, data.classes)
+            )
+            self._least_pivot = least_pivot(conditioning)
+
+    def shortcut(self, splits: Splits) -> tuple[Predictions, Flags]:
+        n, p, classes = self.data.n, self.data.features, self.data.classes
+        if self._wide:
+            scores, refit = np.zeros((len(splits.test_rows), classes)), np.ones(splits.total, bool)
+        else:
+            scores, refit = lda.held_out(
+                self._Z, self.data.y, p, self._means, self._counts, self._least_pivot, splits
+            )
+        if n <= 8 * p and refit.any():
+            solve_flagged(scores, refit, splits, n, p + classes, n + p, self._solver)
+        predictions = Predictions.of_scores(scores)
+        return predictions, refit | near_ties(predictions, splits)
+
+    def quick_discriminants(self) -> tuple[Floats, Flags]:
+        if self._wide:
+            return self._solver.discriminants()
+        return self._table, (self._least_pivot >= 1) | (self._rank < self.data.features)

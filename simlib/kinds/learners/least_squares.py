@@ -1,0 +1,190 @@
+"""Least squares, plain and with a ridge penalty."""
+
+from collections.abc import Callable
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+from pydantic import Field
+
+from simlib.core.arrays import Flags, Floats, Ints, Which
+from simlib.core.datasets import Dataset, Datasets, Shape
+from simlib.core.predictions import LinearForm, Predictions
+from simlib.core.splits import Splits
+from simlib.kernels import least_squares
+from simlib.kernels.duals import interpolate
+from simlib.kinds.learners import costs
+from simlib.kinds.learners.algebra import (
+    centre_of,
+    column_lengths,
+    least_pivot,
+    minimum_norm,
+)
+from simlib.kinds.learners.base import Fits, Learner
+from simlib.kinds.learners.row_space import RowSpace, by_qr
+from simlib.kinds.learners.wide import Solved, inner_products, solve_flagged
+
+Basis = Callable[[Floats], Floats]
+
+
+class _Model(NamedTuple):
+    basis: Basis
+    centre: Floats
+    level: float
+    slopes: Floats
+
+
+class LeastSquares(Learner):
+    tasks = ("regression",)
+
+    intercept: bool = True
+    """Fit an intercept, which is never penalised."""
+
+    def penalty(self) -> float:
+        return 0.0
+
+    def basis(self, X: Floats) -> Basis:
+        """The map from features to the design's columns, for a model trained on X."""
+        return _unchanged
+
+    def fit(self, train: Dataset) -> _Model:
+        basis = self.basis(train.X)
+        X = basis(train.X)
+        centre = centre_of(X)[0] if self.intercept else np.zeros(X.shape[1])
+        level = float(train.y.mean()) if self.intercept else 0.0
+        X, y, alpha = X - centre, train.y - level, self.penalty()
+        return _Model(basis, centre, level, _ridge(X, y, alpha) if alpha else minimum_norm(X, y))
+
+    def predict(self, model: _Model, X: Floats) -> Floats:
+        return model.level + (model.basis(X) - model.centre) @ model.slopes
+
+    def share(self, data: Datasets, probabilities: bool = True) -> Fits:
+        return LeastSquaresFits(self, data)
+
+    def seconds(self, shape: Shape, fits: int) -> float:
+        n, p = shape.n, self.width(shape) + 1
+        if p > n and not self.penalty():
+            return costs.by_inner_products(n, p * (p > shape.features + 1), fits)
+        return costs.downdating(n, p, fits)
+
+    def query_seconds(self, shape: Shape) -> float:
+        return 0
+
+
+class Ols(LeastSquares):
+    """Ordinary least squares. Where the solution is not unique, the shortest one."""
+
+    kind = "ols"
+
+    def describe(self) -> str:
+        return "least squares" if self.intercept else "least squares, no intercept"
+
+
+class Ridge(LeastSquares):
+    """Least squares with a penalty on the squared slopes."""
+
+    kind = "ridge"
+
+    alpha: float = Field(1.0, ge=0)
+    """The penalty, as scikit-learn's."""
+
+    def penalty(self) -> float:
+        return self.alpha
+
+
+class LeastSquaresFits(Fits):
+    learner: LeastSquares
+
+    def __init__(self, learner: LeastSquares, data: Datasets) -> None:
+        super().__init__(learner, data)
+        X = self._design = learner.basis(data.X)(data.X)
+        self._alpha, self._columns = learner.penalty(), X.shape[2] + learner.intercept
+        self._underdetermined, self._space = self._alpha == 0 and self._columns > data.n, None
+        if self._underdetermined:  # then no split is a downdate of the full fit
+            return
+        if X.shape[2] > data.n:
+            self._space = RowSpace(X - self._centre, learner.intercept)
+            X = self._space.coordinates
+        self._Z, self._leverage, self._coefficients, conditioning, self._rank = (
+            least_squares.factorise(X, data.y, learner.intercept, self._alpha)
+        )
+        self._least_pivot = least_pivot(conditioning)
+
+    def shortcut(self, splits: Splits) -> tuple[Predictions, Flags]:
+        y, n = self.data.y, self.data.n
+        if self._underdetermined:
+            out, refit = np.empty(len(splits.test_rows)), np.ones(splits.total, bool)
+        else:
+            size = self._coefficients.shape[1]
+            out, refit = least_squares.held_out(
+                self._Z, self._leverage, y, size, self._least_pivot, splits
+            )
+        if self._alpha == 0 and n <= 8 * self._columns and refit.any():
+            width = 2 if self._design is self.data.X else n + self._columns
+            solve_flagged(out[:, None], refit, splits, n, self._columns, width, self._interpolate)
+        return Predictions(out), refit
+
+    @cached_property
+    def _centre(self) -> Floats:
+        return centre_of(self._design) * self.learner.intercept
+
+    @cached_property
+    def _inner_products(self) -> Floats:
+        return inner_products(self._design - self._centre)
+
+    def split_products(self, datasets: Ints, weights: Ints) -> tuple[Floats, Ints]:
+        """Inner products of the design's rows, and which of those each split uses."""
+        return self._inner_products, datasets
+
+    def _interpolate(self, datasets: Ints, weights: Ints) -> Solved:
+        K, matrices = self.split_products(datasets, weights)
+        targets, intercept = self.data.y[datasets][..., None], self.learner.intercept
+        found = interpolate(K, matrices, weights, targets, self._columns, intercept)
+        return Solved(found, K, matrices)
+
+    def _quick_form(self) -> tuple[Floats, Floats, Flags]:
+        """Intercepts, slopes, and the datasets to refit instead."""
+        if self._underdetermined:
+            every = np.ones(self.data.y.shape, np.int64)
+            found = self._interpolate(np.arange(len(every)), every).duals
+            slopes = (found.weights @ (self._design - self._centre))[:, 0]
+            return found.levels[:, 0] - self._at_centre(slopes), slopes, ~found.solved
+        intercept, slopes = self._coefficients[:, 0].copy(), self._coefficients[:, 1:].copy()
+        if self._space:
+            slopes = self._space.in_features(slopes[:, None])[:, 0]
+            intercept = self.data.y.mean(axis=1) * self.learner.intercept - self._at_centre(slopes)
+        unique = (self._rank == self._columns) | (self._alpha > 0)
+        return intercept, slopes, ~unique | (self._least_pivot >= 1)
+
+    def _at_centre(self, slopes: Floats) -> Floats:
+        return (self._centre[:, 0] * slopes).sum(axis=1)
+
+    @cached_property
+    def form(self) -> LinearForm:
+        """The full fits, in the design's columns."""
+        intercept, slopes, refit = self._quick_form()
+        for index in np.flatnonzero(refit).tolist():
+            model = self.full_fit(index).model
+            intercept[index] = model.level - model.centre @ model.slopes
+            slopes[index] = model.slopes
+        return LinearForm(intercept, slopes)
+
+    def predict(self, which: Which, X: Floats) -> Predictions:
+        return Predictions(self.form(which, X).ravel())
+
+    def linear(self) -> LinearForm | None:
+        return self.form
+
+
+def _unchanged(X: Floats) -> Floats:
+    return X
+
+
+def _ridge(X: Floats, y: Floats, alpha: float) -> Floats:
+    n, p = X.shape
+    if p > n:
+        coordinates, axes = by_qr(X)
+        return axes @ _ridge(coordinates, y, alpha)
+    stacked = np.vstack([X, np.sqrt(alpha) * np.eye(p)])
+    lengths = column_lengths(stacked)[0]
+    return np.linalg.lstsq(stacked / lengths, np.concatenate([y, np.zeros(p)]))[0] / lengths

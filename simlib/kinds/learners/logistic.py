@@ -1,0 +1,199 @@
+"""Logistic regression, multinomial where there are more than two classes."""
+
+import warnings
+from functools import cache, cached_property, partial
+
+import numpy as np
+from pydantic import Field
+
+from simlib.core.arrays import Flags, Floats, Ints, owners
+from simlib.core.datasets import Dataset, Datasets, Shape
+from simlib.core.predictions import Predictions
+from simlib.core.splits import Splits, train_on_all
+from simlib.errors import FitError
+from simlib.kernels.duals import Duals, interpolate
+from simlib.kernels.logistic import each_split, together
+from simlib.kernels.logistic.newton import CONVERGED, FAILED, SEPARATED
+from simlib.kernels.simd.lanes import WIDTH
+from simlib.kinds.learners import costs
+from simlib.kinds.learners.algebra import centre_of, scaled_svd
+from simlib.kinds.learners.base import Fits, FitWarning, Learner
+from simlib.kinds.learners.row_space import RowSpace
+from simlib.kinds.learners.softmax import Discriminants, SoftmaxFits, near_ties
+from simlib.kinds.learners.wide import ScaledSolver, solve_flagged
+
+SEPARATION = "the classes are separated in a training set, so no finite fit exists"
+_NONE = np.zeros(0, np.int64)  # as the full fits' status: there are none to start from
+
+
+class Logistic(Learner):
+    """Logistic regression with a penalty on the squared slopes."""
+
+    kind = "logistic"
+    tasks = ("classification",)
+
+    alpha: float = Field(1.0, ge=0)
+    """The penalty: the inverse of scikit-learn's C. 0 is unpenalised."""
+
+    def describe(self) -> str:
+        if self.alpha in (0, 1):
+            return "logistic regression" if self.alpha else "unpenalised logistic regression"
+        return f"logistic regression, alpha {self.alpha:g}"
+
+    def fit(self, train: Dataset) -> Discriminants:
+        centre = centre_of(train.X)[0]
+        X, to_features = train.X - centre, None
+        if self.alpha == 0:  # directions in which the rows do not vary get no slope
+            X, s, Vt, lengths = scaled_svd(X)
+            to_features = Vt / lengths / s[:, None]
+        full = _FullFits(X[None], train.y[None], train.classes, self.alpha)
+        if full.status[0] == FAILED:
+            raise FitError("logistic regression did not converge")
+        if full.status[0] == SEPARATED:
+            warnings.warn(SEPARATION, FitWarning, stacklevel=1)
+        slopes = np.pad(full.slopes()[0], [(1, 0), (0, 0)])
+        slopes = slopes if to_features is None else slopes @ to_features
+        return Discriminants(centre, np.append(0.0, full.beta[0, :, 0]), slopes)
+
+    def predict(self, model: Discriminants, X: Floats) -> Floats:
+        return model.probabilities(X)
+
+    def share(self, data: Datasets, probabilities: bool = True) -> Fits:
+        return _LogisticFits(self, data)
+
+    def width(self, shape: Shape) -> int:
+        size = min(shape.features, shape.n) + 1
+        hessian = _kept_unknowns(shape.n, size, shape.classes, self.alpha) ** 2
+        return shape.features + (0 if shape.features >= shape.n else hessian // shape.n)
+
+    def seconds(self, shape: Shape, fits: int) -> float:
+        n, p = shape.n, shape.features
+        if p >= n and not self.alpha:
+            return costs.by_inner_products(n, p, fits)
+        unknowns = (min(p, n) + 1) * (shape.classes - 1)
+        steps = (1 if shape.classes == 2 else 2) * (1 + unknowns / 200)
+        each = 3e-6 + 2.5e-9 * n * unknowns * steps
+        return 5e-5 + each * (5 + costs.large_fits(n, fits) + fits / 6)
+
+    def query_seconds(self, shape: Shape) -> float:
+        return 1e-8 * shape.classes * (shape.classes > 2)
+
+
+class _FullFits:
+    """Designs for a batch, and the fit to all the rows of each."""
+
+    def __init__(self, X: Floats, y: Ints, classes: int, alpha: float) -> None:
+        datasets, n, p = X.shape
+        self.centre, self.alpha = centre_of(X), alpha
+        self._space = RowSpace(X - self.centre, True) if p > n else None
+        X = self._space.coordinates if self._space else X - self.centre
+        size = X.shape[2] + 1
+        self.design = np.zeros((datasets, size, n + -n % WIDTH))
+        self.design[:, 0, :n], self.design[:, 1:, :n] = 1, X.swapaxes(1, 2)
+        self._fit = partial(each_split.fit, self.design, y, alpha)
+        kept = _kept_unknowns(n, size, classes, alpha)
+        self._shapes = (datasets, classes - 1, size), (datasets, *[kept + -kept % WIDTH] * 2)
+
+    @cached_property
+    def _full(self) -> tuple[Floats, Floats, Ints]:
+        """The coefficients, the factored Hessians, and the status."""
+        start, factors = map(np.zeros, self._shapes)
+        every = train_on_all(len(start), 1), np.ones(len(start), bool)
+        _, status, beta = self._fit(start, factors, *every, _NONE)
+        return beta, factors, status
+
+    @property
+    def beta(self) -> Floats:
+        return self._full[0]
+
+    @property
+    def status(self) -> Ints:
+        return self._full[2]
+
+    def fit(self, splits: Splits, wanted: Flags) -> tuple[Floats, Ints, Floats]:
+        if splits.are_single:
+            start, factors = map(np.zeros, self._shapes)
+            return self._fit(start, factors, splits, wanted, _NONE)
+        beta, factors, status = self._full
+        return self._fit(beta, factors, splits, wanted, status)
+
+    def slopes(self) -> Floats:
+        slopes = self.beta[..., 1:]
+        return self._space.in_features(slopes) if self._space else slopes
+
+
+def _kept_unknowns(n: int, size: int, classes: int, alpha: float) -> int:
+    """The order of the Hessian, if keeping it pays: a large one costs more than it saves."""
+    unknowns = size * (classes - 1)
+    return unknowns if alpha == 0 or unknowns <= min(max(n / 2, 40), 600) else 0
+
+
+@cache
+def _separated_logits(classes: int) -> Floats:
+    """Where each row's logits can be set at will, those that a row of each class gets."""
+    X, y = np.eye(classes)[None, :, 1:], np.arange(classes)[None]
+    full = _FullFits(X, y, classes, 0.0)
+    return np.pad(full.beta[0] @ full.design[0, :, :classes], [(1, 0), (0, 0)]).T
+
+
+class _LogisticFits(SoftmaxFits):
+    learner: Logistic
+
+    def __init__(self, learner: Logistic, data: Datasets) -> None:
+        super().__init__(learner, data)
+        self._wide = learner.alpha == 0 and data.features >= data.n
+        self._solver = ScaledSolver(data, False, self._interpolate)
+
+    @cached_property
+    def _all(self) -> _FullFits:
+        return _FullFits(self.data.X, self.data.y, self.data.classes, self.learner.alpha)
+
+    def shortcut(self, splits: Splits) -> tuple[Predictions, Flags]:
+        n, p = self.data.n, self.data.features
+        logits = np.zeros((len(splits.test_rows), self.data.classes))
+        unsolved = np.ones(splits.total, bool)
+        if self.learner.alpha == 0 and n <= 8 * p:
+            solved = solve_flagged(logits, unsolved, splits, n, p + 1, n + p, self._solver)
+            self._note_separation(owners(splits.first)[solved])
+        if not self._wide:
+            self._iterate(logits, unsolved, splits)
+        predictions = Predictions.of_scores(logits)
+        return predictions, unsolved | near_ties(predictions, splits)
+
+    def _iterate(self, logits: Floats, unsolved: Flags, splits: Splits) -> None:
+        """Fill in and unflag the splits that converge from the full fit."""
+        full, dataset = self._all, owners(splits.first)
+        usable = np.ones(len(self.data), bool) if splits.are_single else full.status != FAILED
+        if self.data.classes == 2 and not splits.are_single:
+            beta, converged = np.ascontiguousarray(full.beta[:, 0]), full.status == CONVERGED
+            together.held_out(
+                logits, unsolved, full.design, self.data.y, beta, full.alpha, converged, splits
+            )
+        if (wanted := unsolved & usable[dataset]).any():
+            found, status, _ = full.fit(splits, wanted)
+            np.copyto(logits, found, where=np.repeat(wanted, np.diff(splits.test_start))[:, None])
+            self._note_separation(dataset[status == SEPARATED])
+            unsolved &= ~wanted | (status == FAILED)
+
+    def _interpolate(self, K: Floats, weights: Ints, y: Ints) -> Duals:
+        classes, p = self.data.classes, self.data.features
+        found = interpolate(
+            K, np.arange(len(K)), weights, _separated_logits(classes)[y], p + 1, True
+        )
+        found.solved[:] &= (weights[:, None] @ np.eye(classes)[y])[:, 0].all(axis=1)
+        return found
+
+    def quick_discriminants(self) -> tuple[Floats, Flags]:
+        if self._wide:
+            table, refit = self._solver.discriminants()
+            self._note_separation(np.flatnonzero(~refit))
+            return table, refit
+        full, slopes = self._all, self._all.slopes()
+        self._note_separation(np.flatnonzero(full.status == SEPARATED))
+        table = np.zeros((len(self.data), self.data.classes, slopes.shape[2] + 1))
+        table[:, 1:, 0] = full.beta[..., 0] - (slopes * full.centre).sum(axis=2)
+        table[:, 1:, 1:] = slopes
+        return table, full.status == FAILED
+
+    def _note_separation(self, datasets: Ints) -> None:
+        self.warnings.update(dict.fromkeys(datasets.tolist(), SEPARATION))

@@ -1,0 +1,99 @@
+"""Two classes whose log odds are linear in normal features."""
+
+import numpy as np
+from scipy.special import expit, ndtr, owens_t
+
+from simlib.core.arrays import Floats
+from simlib.core.laws import ClassLaw, Source
+from simlib.core.predictions import LinearForm
+from simlib.core.quadrature import normal_density, running_integral
+from simlib.kinds.populations.linear_signal import LinearSignal
+from simlib.kinds.populations.new_rows import Piece
+from simlib.kinds.populations.normal_logits import GRADED, THRESHOLD, graded, standard_nodes
+
+
+def _logistic_as_normals() -> tuple[Floats, Floats]:
+    """Variances and weights of a normal mixture that equals the logistic law to 1e-9.
+
+    A logistic variable is 2 K Z with K Kolmogorov-distributed (Andrews and Mallows 1974). This
+    is the trapezoid rule in log K.
+    """
+    k = np.exp(np.linspace(-1.4, 1.3, 16))
+    j = np.arange(1, 60)[:, None]
+    weights = k**2 * ((-1.0) ** (j - 1) * j**2 * np.exp(-2 * j**2 * k**2)).sum(axis=0)
+    return 4 * k**2, weights / weights.sum()
+
+
+_VARIANCES, _WEIGHTS = _logistic_as_normals()
+
+
+class LogisticPopulation(LinearSignal):
+    """Class 1 has log odds intercept + X b, with standard normal features."""
+
+    kind = "logistic"
+    task = "classification"
+
+    intercept: float = 0.0
+    """The log odds at X = 0. A negative one makes class 1 rare."""
+
+    def points(self, source: Source) -> tuple[Floats, ClassLaw]:
+        X = self.correlate(source.normal(self.feature_count()))
+        return X, _law(expit(self.intercept + X @ self.beta))
+
+    def is_pure_guesswork(self) -> bool:
+        return self.intercept == 0 and not self.beta.any()
+
+    def _along_fit(self, form: LinearForm) -> tuple[Floats, Floats, Floats]:
+        """The fitted logit's SD, and the true logit's slope on it and residual variance."""
+        sd = np.maximum(np.sqrt(self.covariance(form.slopes, form.slopes)), 1e-100)
+        slope = self.covariance(form.slopes, self.beta) / sd
+        return sd, slope, np.maximum(self.covariance(self.beta, self.beta) - slope**2, 0)
+
+    def linear_loss(self, loss: str, form: LinearForm) -> Floats | None:
+        return self._auc(form) if loss == "auc" else self._error_rate(form)
+
+    def _error_rate(self, form: LinearForm) -> Floats:
+        """The chance that two correlated normals differ in sign (Owen 1956), over the mixture."""
+        sd, slope, left = (part[:, None] for part in self._along_fit(form))
+        spread = np.sqrt(slope**2 + left + _VARIANCES)
+        rho, rest = slope / spread, np.sqrt(left + _VARIANCES) / spread
+        h, k = np.clip((form.intercept[:, None] - THRESHOLD) / sd, -40, 40), self.intercept / spread
+        h, k = (np.where(value == 0, 1e-30, value) for value in (h, k))
+        halves = owens_t(h, (k / h - rho) / rest) + owens_t(k, (h / k - rho) / rest)
+        return ((2 * halves + (h * k < 0)) * _WEIGHTS).sum(axis=1)
+
+    def logit_nodes(self, form: LinearForm) -> list[tuple[Floats, Piece]]:
+        sd = self._along_fit(form)[0]
+        z, weight, chance = self._chance_along(form, graded(form.intercept, sd))
+        return [(form.intercept[:, None] + sd[:, None] * z, Piece(weight, _law(chance)))]
+
+    def _auc(self, form: LinearForm) -> Floats:
+        cuts = np.tile(np.linspace(-4.5, 4.5, 10), (len(form.slopes), 1))
+        _, weight, chance = self._chance_along(form, cuts)
+        positive, negative = weight * chance, weight * (1 - chance)
+        beaten = (positive * running_integral(negative)).sum(axis=1)
+        return beaten / (positive.sum(axis=1) * negative.sum(axis=1))
+
+    def _chance_along(self, form: LinearForm, cuts: Floats) -> tuple[Floats, Floats, Floats]:
+        """Nodes and weights for the standardised fitted logit, and class 1's chance at each."""
+        _, slope, left = self._along_fit(form)
+        blur = np.sqrt(1 + left / 3)
+        turning = graded(np.copysign(1, slope) * self.intercept / blur, np.abs(slope) / blur)
+        z, weight = standard_nodes(cuts, turning)
+        centre, chance = self.intercept + slope[:, None] * z, np.zeros_like(z)
+        for variance, share in zip(_VARIANCES, _WEIGHTS, strict=True):
+            chance += share * ndtr(centre / np.sqrt(left + variance)[:, None])
+        return z, weight, chance
+
+    def line_edges(self) -> Floats | None:
+        if self.feature_count() > 1:
+            return None
+        turning = (GRADED - self.intercept) / (self.beta[0] or 1.0)
+        return np.concatenate([np.linspace(-9, 9, 19), np.clip(turning, -9, 9)])
+
+    def line_pieces(self, x: Floats) -> list[Piece]:
+        return [Piece(normal_density(x), _law(expit(self.intercept + x * self.beta[0])))]
+
+
+def _law(chance: Floats) -> ClassLaw:
+    return ClassLaw(np.moveaxis(np.array([1 - chance, chance]), 0, -1))

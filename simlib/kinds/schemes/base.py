@@ -1,0 +1,171 @@
+"""The scheme contract."""
+
+import math
+from collections.abc import Iterable, Sequence
+from functools import cached_property
+from typing import Any, ClassVar, Literal, NamedTuple
+
+import numpy as np
+from numpy.random import Generator
+from numpy.typing import ArrayLike
+
+from simlib.core.arrays import Ints, run_means
+from simlib.core.datasets import Dataset, Datasets, Shape
+from simlib.core.kind import Kind
+from simlib.core.splits import Splits, pack
+from simlib.kernels.shuffle import permutations
+from simlib.kinds.metrics.base import Metric
+from simlib.kinds.schemes.intervals import NAMES, Method, on_folds, wald
+from simlib.kinds.schemes.scoring import Estimate, HeldOut, mean_of_defined
+from simlib.sampling.streams import Streams
+
+_SCORING = ("average", "interval", "test")  # settings that do not change the splits
+
+
+class Workload(NamedTuple):
+    """What a scheme asks for on one dataset. It sizes batches and jobs."""
+
+    fits: int
+    rows: int  # tested, over all splits
+    unused: int = 0  # neither tested nor trained on, which splits must list too
+
+
+class Scheme(Kind):
+    """Makes splits, and turns the predictions for their test rows into an estimate."""
+
+    partitions: ClassVar[bool] = False  # whether each repeat tests every row once
+    reads_own_score: ClassVar[bool] = False  # of a learner that has one
+
+    def split(self, data: Dataset, rng: Generator) -> Iterable[Sequence[ArrayLike]]:
+        """Yield (train, test) row numbers, or (train, test, repeat)."""
+        raise NotImplementedError
+
+    def splits(self, data: Datasets, streams: Streams) -> Splits:
+        """Overriding this in place of `split` serves a whole batch at once."""
+        every = np.arange(data.n)
+        generators = enumerate(streams.generators())
+        return pack((self.split(data[b].take(every), rng) for b, rng in generators), data.n)
+
+    def estimate(self, held: HeldOut, metric: Metric) -> Estimate:
+        raise NotImplementedError
+
+    def split_identity(self) -> dict[str, Any]:
+        """What seeds the splits: two entries that differ only in scoring share them."""
+        return {name: value for name, value in self.identity().items() if name not in _SCORING}
+
+    def seeded_splits(self, data: Datasets, streams: Streams) -> Splits:
+        """From the replicates' own streams."""
+        return self.splits(data, streams.child("split", self._split_identity))
+
+    @cached_property
+    def _split_identity(self) -> dict[str, Any]:
+        return self.split_identity()
+
+    def describe(self) -> str:
+        return self.name() or self.label()
+
+    def name(self) -> str | None:
+        """The splits in plain words, for the report."""
+        return None
+
+    def refusal(self, shape: Shape) -> str | None:
+        """Why this scheme cannot split datasets of this shape, if it cannot."""
+        return None
+
+    def metric_refusal(self, shape: Shape, metric: Metric) -> str | None:
+        """Why this scheme cannot estimate this metric, if it cannot."""
+        return None
+
+    def takes_difference(self) -> bool:
+        return True
+
+    def needs_difference(self) -> bool:
+        return False
+
+    def is_random(self, shape: Shape) -> bool:
+        """Whether splitting the same dataset again can give another estimate."""
+        return True
+
+    def fold_count(self, shape: Shape) -> int | None:
+        """The scheme's place on the report's K axis, if it has one."""
+        return None
+
+    def simulated_fits(self) -> int:
+        """Fits that `estimate` makes, beyond those for the splits."""
+        return 0
+
+    def workload(self, shape: Shape) -> Workload:
+        return Workload(10, max(shape.n, 11))
+
+
+class PlainScheme(Scheme):
+    """One whose estimate is simply the score on its test rows. Needs only `split`."""
+
+    average: Literal["pooled", "folds"] | None = None
+    """Pool the held-out rows, or average the folds' scores. If left out: pooled, except AUC."""
+    interval: Method | None = None
+    """`wald`, `fold_t` or `corrected_t`."""
+
+    def estimate(self, held: HeldOut, metric: Metric) -> Estimate:
+        splits, by_fold = held.splits, self.averages_folds(metric)
+        runs = np.arange(splits.total + 1) if by_fold else splits.repeat_start()
+        starts, first = splits.test_start[runs], runs.searchsorted(splits.first)
+        values = held.values(metric, starts)
+        scores = run_means(values, starts)
+        found = mean_of_defined(scores, first, metric)
+        centre = found.value
+        if self.interval:
+            corrected = self.interval == "corrected_t"
+            spread = (
+                wald(held, values, centre)
+                if self.interval == "wald"
+                else on_folds(held, metric, centre, corrected)
+            )
+            found = spread.around(found, metric, held.level)
+        if by_fold:
+            return found._replace(value=mean_of_defined(metric.finish(scores), first, metric).value)
+        return found._replace(value=metric.finish(centre))
+
+    def averages_folds(self, metric: Metric) -> bool:
+        return metric.within_folds if self.average is None else self.average == "folds"
+
+    def metric_refusal(self, shape: Shape, metric: Metric) -> str | None:
+        fits, rows, _ = self.workload(shape)
+        on_each_fold = self.interval in ("fold_t", "corrected_t")
+        if not metric.is_mean_loss and rows == (
+            fits if on_each_fold or self.averages_folds(metric) else 1
+        ):
+            return f"{metric.kind} is undefined on a single row, and each fold has only one"
+        if on_each_fold and fits < 2:
+            return f"{self.interval} needs at least two splits"
+        return None
+
+    def describe(self) -> str:
+        scoring = {None: None, "pooled": "pooled", "folds": "fold-averaged"}[self.average]
+        how = ", ".join(filter(None, [scoring, NAMES.get(self.interval or "")]))
+        return f"{self.name()}{f' ({how})' * bool(how)}" if self.name() else self.label()
+
+
+def shuffled(data: Datasets, streams: Streams, repeats: int, by_class: bool) -> Ints:
+    """Datasets x repeats x rows in a random order; if `by_class`, each class's rows adjacent."""
+    order = permutations(streams.uniform(repeats, data.n))
+    if not by_class:
+        return order
+    # The classes come in a random order too, so that rounding favours none of them.
+    place = permutations(streams.child("classes").uniform(repeats, data.classes))
+    labels = np.take_along_axis(data.y[:, None], order, axis=2)
+    keys = np.take_along_axis(place, labels, axis=2).astype(np.min_scalar_type(data.classes))
+    return np.take_along_axis(order, np.argsort(keys, kind="stable"), axis=2)
+
+
+def share_of(fraction: float, total: int) -> int:
+    """Rounded up, though not by floating point: 0.07 * 100 is 7.000000000000001."""
+    return max(1, math.ceil(round(fraction * total, 9)))
+
+
+def stratified_refusal(stratified: bool, shape: Shape) -> str | None:
+    return "stratifying needs classes" if stratified and not shape.classes else None
+
+
+def qualified(name: str, stratified: bool, repeats: int) -> str:
+    return ("stratified " if stratified else "") + name + (f" ×{repeats}" if repeats > 1 else "")

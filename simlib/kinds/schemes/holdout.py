@@ -1,0 +1,54 @@
+"""Random train and test splits."""
+
+import numpy as np
+from pydantic import Field
+
+from simlib.core.datasets import Datasets, Shape
+from simlib.core.splits import Splits, leave_out
+from simlib.kinds.schemes.base import (
+    PlainScheme,
+    Workload,
+    qualified,
+    share_of,
+    shuffled,
+    stratified_refusal,
+)
+from simlib.sampling.streams import Streams
+
+
+class Holdout(PlainScheme):
+    """Tests a random share of the rows on a fit to the rest."""
+
+    kind = "holdout"
+
+    test_fraction: float = Field(0.2, gt=0, lt=1)
+    """The share of rows tested, rounded up to a whole row."""
+    repeats: int = Field(1, ge=1)
+    """How many independent splits to average."""
+    stratified: bool = False
+    """Keep each class's share in the test rows."""
+
+    def test_size(self, n: int) -> int:
+        return share_of(self.test_fraction, n)
+
+    def splits(self, data: Datasets, streams: Streams) -> Splits:
+        size = self.test_size(data.n)
+        order = shuffled(data, streams, self.repeats, self.stratified)
+        # Even steps through the order give each class its share, to within one row. A random
+        # start makes the rounding unbiased.
+        start = streams.child("start").uniform(self.repeats, 1) * data.n
+        steps = (start.astype(np.int64) + np.arange(size) * data.n) // size
+        return leave_out(np.take_along_axis(order, steps, axis=2), np.array([size]))
+
+    def name(self) -> str:
+        percent = 100 * self.test_fraction
+        name = f"holdout {100 - percent:.3g}/{percent:.3g}"
+        return qualified(name, self.stratified, self.repeats)
+
+    def refusal(self, shape: Shape) -> str | None:
+        if self.test_size(shape.n) >= shape.n:
+            return f"testing {self.test_fraction:g} of {shape.n} rows leaves none to train on"
+        return stratified_refusal(self.stratified, shape)
+
+    def workload(self, shape: Shape) -> Workload:
+        return Workload(self.repeats, self.repeats * self.test_size(shape.n))

@@ -1,0 +1,33 @@
+"""The score that a learner saw while it was being fitted."""
+
+from simlib.core.datasets import Datasets, Shape
+from simlib.core.splits import Splits, train_on_all
+from simlib.kinds.metrics.base import Metric
+from simlib.kinds.schemes.base import Scheme, Workload
+from simlib.kinds.schemes.scoring import Estimate, HeldOut
+from simlib.sampling.streams import Streams
+
+
+class InnerScore(Scheme):
+    """A wrong way: a `tuned` learner's best inner score, or a `stacked` one's level-two error."""
+
+    kind = "inner_score"
+    reads_own_score = True
+
+    def splits(self, data: Datasets, streams: Streams) -> Splits:
+        return train_on_all(len(data), data.n)
+
+    def estimate(self, held: HeldOut, metric: Metric) -> Estimate:
+        return Estimate(held.own_estimate(metric))
+
+    def name(self) -> str:
+        return "the inner score"
+
+    def traits(self) -> list[str]:
+        return ["leaks"]
+
+    def is_random(self, shape: Shape) -> bool:
+        return False
+
+    def workload(self, shape: Shape) -> Workload:
+        return Workload(1, shape.n)

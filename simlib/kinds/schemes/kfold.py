@@ -1,0 +1,96 @@
+"""K-fold cross-validation, and leave-one-out as its limit."""
+
+import numpy as np
+from pydantic import Field
+
+from simlib.core.datasets import Datasets, Shape
+from simlib.core.splits import Splits, from_folds, leave_out
+from simlib.kinds.schemes.base import PlainScheme, Workload, qualified, shuffled, stratified_refusal
+from simlib.sampling.streams import Streams
+
+
+class KFold(PlainScheme):
+    """Shuffles the rows into folds, and tests each fold on a fit to the others."""
+
+    kind = "kfold"
+    partitions = True
+
+    folds: int = Field(10, ge=2)
+    """The number of folds. Their sizes differ by at most one."""
+    repeats: int = Field(1, ge=1)
+    """How many independent shuffles to average."""
+    stratified: bool = False
+    """Spread each class evenly over the folds."""
+    shuffle: bool = True
+    """If false, the folds are runs of rows in the table's order."""
+
+    def splits(self, data: Datasets, streams: Streams) -> Splits:
+        if self.folds == data.n:
+            return _one_at_a_time(data)
+        if not self.shuffle:
+            return self._in_order(data)
+        order = shuffled(data, streams, self.repeats, self.stratified)
+        fold = np.arange(data.n) % self.folds
+        if self.stratified:  # deal the rows like cards
+            order = order[..., np.argsort(fold, kind="stable")]
+        return leave_out(order, np.bincount(fold))
+
+    def _in_order(self, data: Datasets) -> Splits:
+        """As scikit-learn: each class, in order of appearance, is cut into runs."""
+        labels = data.y if self.stratified else np.zeros(data.y.shape, np.int64)
+        first_seen = (labels[..., None] == np.arange(max(data.classes, 1))).argmax(axis=1)
+        keys = np.take_along_axis(first_seen, labels, axis=1) * self.folds
+        dealt = np.sort(np.sort(keys) + np.arange(data.n) % self.folds) % self.folds
+        folds = np.empty_like(dealt)
+        np.put_along_axis(folds, np.argsort(keys, kind="stable"), dealt, axis=1)
+        return from_folds(folds[:, None])
+
+    def name(self) -> str:
+        return qualified(
+            f"{'' if self.shuffle else 'unshuffled '}{self.folds}-fold",
+            self.stratified,
+            self.repeats,
+        )
+
+    def refusal(self, shape: Shape) -> str | None:
+        if self.folds > shape.n:
+            return f"{self.folds} folds need at least {self.folds} rows"
+        if self.repeats > 1 and not self.shuffle:
+            return "repeats need shuffling"
+        return stratified_refusal(self.stratified, shape)
+
+    def is_random(self, shape: Shape) -> bool:
+        return self.shuffle and self.folds < shape.n
+
+    def fold_count(self, shape: Shape) -> int:
+        return self.folds
+
+    def workload(self, shape: Shape) -> Workload:
+        return Workload(self.folds * self.repeats, shape.n * self.repeats)
+
+
+class LeaveOneOut(PlainScheme):
+    """Tests each row on a fit to all the others."""
+
+    kind = "loo"
+    partitions = True
+
+    def splits(self, data: Datasets, streams: Streams) -> Splits:
+        return _one_at_a_time(data)
+
+    def name(self) -> str:
+        return "leave-one-out"
+
+    def is_random(self, shape: Shape) -> bool:
+        return False
+
+    def fold_count(self, shape: Shape) -> int:
+        return shape.n
+
+    def workload(self, shape: Shape) -> Workload:
+        return Workload(shape.n, shape.n)
+
+
+def _one_at_a_time(data: Datasets) -> Splits:
+    rows = np.arange(data.n)[None, None].repeat(len(data), axis=0)
+    return leave_out(rows, np.ones(data.n, np.int64))

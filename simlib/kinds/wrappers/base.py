@@ -1,0 +1,138 @@
+"""What wrappers share: all training sets of one size go to the inner learners as one batch."""
+
+from collections.abc import Iterator
+from typing import Self
+
+import numpy as np
+from pydantic import model_validator
+
+from simlib.core.arrays import Flags, Floats, Ints, owners
+from simlib.core.datasets import Dataset, Datasets, Shape
+from simlib.core.kind import Task, bracket
+from simlib.core.predictions import Predictions
+from simlib.core.splits import Splits
+from simlib.errors import FitError
+from simlib.kinds.learners.base import Fits, Learner
+from simlib.kinds.schemes.base import Scheme
+from simlib.kinds.schemes.groups import GroupKFold
+from simlib.kinds.schemes.kfold import KFold
+from simlib.sampling.streams import Streams
+
+_VALUES_AT_ONCE = 2**19
+
+
+class Wrapper(Learner):
+    @model_validator(mode="after")
+    def _check_parts(self) -> Self:
+        if any("compares" in part.traits() for part in self.parts()):
+            raise ValueError("a difference cannot go inside another learner")
+        if any(
+            isinstance(part, Scheme) and (part.reads_own_score or part.needs_difference())
+            for part in self.parts()
+        ):
+            raise ValueError("inner: that scheme cannot be an inner one")
+        if not (self.supports("regression") or self.supports("classification")):
+            raise ValueError("some of the learners are for regression and some for classification")
+        return self
+
+    def label(self) -> str:
+        return self.kind + bracket(
+            {name: value for name, value in self if name in self.model_fields_set}
+        )
+
+    def wrapped(self) -> list[Learner]:
+        return [part for part in self.parts() if isinstance(part, Learner)]
+
+    def fit(self, train: Dataset) -> Fits:
+        return self.share(Datasets.of(train))
+
+    def predictions(self, model: Fits, X: Floats, classes: int, probabilities: bool) -> Predictions:
+        return model.predict(slice(None), X[None])
+
+    def supports(self, task: Task) -> bool:
+        return all(each.supports(task) for each in self.wrapped())
+
+    def takes_gaps(self) -> bool:
+        return all(each.takes_gaps() for each in self.wrapped())
+
+    def gives_probabilities(self) -> bool:
+        return all(each.gives_probabilities() for each in self.wrapped())
+
+    def has_fast_path(self) -> bool:
+        return False  # every split is a fit of its own, so splitting again is not cheap
+
+    def traits(self) -> list[str]:
+        return list(
+            dict.fromkeys(["wraps", *(t for each in self.wrapped() for t in each.traits())])
+        )
+
+    def refusal(self, shape: Shape) -> str | None:
+        return next(filter(None, (each.refusal(shape) for each in self.wrapped())), None)
+
+    def query_seconds(self, shape: Shape) -> float:
+        return sum(each.query_seconds(shape) for each in self.wrapped())
+
+    def width(self, shape: Shape) -> int:
+        return sum(each.width(shape) for each in self.wrapped())
+
+
+class WrapperFits(Fits):
+    def train_on(self, splits: Splits, some: Ints, rows: Ints, tested: Ints) -> tuple[Fits, Floats]:
+        """Fits to `some` splits' training `rows`, and the features of their `tested` rows."""
+        dataset = owners(splits.first)[some]
+        fits = self.learner.share(self.data.gather(dataset, rows), self.probabilities)
+        return fits, self.data.X[dataset[:, None], tested]
+
+    def batch_width(self) -> int:
+        return self.learner.width(self.data.shape)
+
+    def shortcut(self, splits: Splits) -> tuple[Predictions, Flags] | None:
+        data, dataset = self.data, owners(splits.first)
+        if (
+            not len(splits.change_rows)
+            and len(splits.test_rows) == data.y.size == splits.total * data.n
+        ):
+            everywhere = self.predict(slice(None), data.X)  # the truth needs these fits too
+            return everywhere.take(splits.tested(data.n)), np.zeros(splits.total, bool)
+        parts, slots, refit = [], [], np.zeros(splits.total, bool)
+        for some in _batches(splits, data.n, self.batch_width()):
+            weights = splits.weights(some, data.n)
+            listed = np.repeat(np.tile(np.arange(data.n), len(some)), weights.ravel())
+            rows, at = listed.reshape(len(some), -1), splits.test_slots(some)
+            if data.classes:  # the refit hides a missing class from the learner
+                seen = np.zeros((len(some), data.classes), bool)
+                np.put_along_axis(seen, data.y[dataset[some, None], rows], True, axis=1)
+                refit[some] = ~seen.all(axis=1)
+            fits, X = self.train_on(splits, some, rows, splits.test_rows[at].reshape(len(some), -1))
+            parts.append(fits.predict(slice(None), X))
+            slots.append(at)
+            self.warnings.update({int(dataset[some[i]]): text for i, text in fits.warnings.items()})
+        return Predictions.join(parts).take(np.argsort(np.concatenate(slots))), refit
+
+
+def _batches(splits: Splits, n: int, width: int) -> Iterator[Ints]:
+    """Splits with the same numbers of training and test rows."""
+    tested = np.diff(splits.test_start)
+    shape = splits.train_sizes(n) * (tested.max() + 1) + tested
+    at_once = max(1, _VALUES_AT_ONCE // (n * width))
+    for each in np.unique(shape):
+        alike = np.flatnonzero(shape == each)
+        yield from np.split(alike, range(at_once, len(alike), at_once))
+
+
+def default_inner(shape: Shape, for_time: Scheme) -> Scheme:
+    if shape.groups:
+        return GroupKFold(folds=5)
+    return for_time if shape.times else KFold(folds=5)
+
+
+def inner_splits(scheme: Scheme, data: Datasets) -> Splits:
+    """They follow from each dataset's own seed, as they would in a refit."""
+    if reason := scheme.refusal(data.shape):
+        raise FitError(f"inner scheme: {reason}")
+    return scheme.seeded_splits(data, Streams("1", data.seeds))
+
+
+def inner_seconds(learners: list[Learner], scheme: Scheme, shape: Shape, fits: int) -> float:
+    load = scheme.workload(shape)
+    return (fits + 1) * sum(each.seconds(shape, load.fits) + 4e-8 * load.rows for each in learners)

@@ -1,0 +1,121 @@
+"""A second learner fitted to the predictions of the first (Wolpert 1992)."""
+
+from dataclasses import replace
+from functools import cached_property
+from typing import ClassVar, Literal, Self
+
+import numpy as np
+from pydantic import model_validator
+
+from simlib.core.arrays import Floats, Which
+from simlib.core.datasets import Datasets, Shape
+from simlib.core.predictions import Predictions
+from simlib.core.splits import train_on_all
+from simlib.kinds.evaluate import hold_out
+from simlib.kinds.learners.base import Fits, Learner
+from simlib.kinds.metrics.base import Metric
+from simlib.kinds.schemes.base import Scheme
+from simlib.kinds.schemes.resubstitution import Resubstitution
+from simlib.kinds.schemes.time import BlockedKFold
+from simlib.kinds.wrappers.base import (
+    Wrapper,
+    WrapperFits,
+    default_inner,
+    inner_seconds,
+    inner_splits,
+)
+
+
+class Stacked(Wrapper):
+    """Fits `final` to the predictions of `learners`: numbers, or class probabilities."""
+
+    kind = "stacked"
+    nested: ClassVar[dict[str, str]] = {
+        "learners": "learners",
+        "final": "learners",
+        "inner": "schemes",
+    }
+
+    learners: list[Learner]
+    """The first level."""
+    final: Learner
+    """The second level."""
+    trained_on: Literal["out_of_fold", "in_sample"] = "out_of_fold"
+    """Which first-level predictions the second level learns from. `in_sample` is the wrong way."""
+    inner: Scheme | None = None
+    """If left out: `group_kfold` for groups, `blocked_kfold` for time, else `kfold`; 5 folds."""
+
+    @model_validator(mode="after")
+    def _check(self) -> Self:
+        if self.inner and not self.inner.partitions:
+            raise ValueError(f"inner: {self.inner.kind} does not test every row once")
+        return self
+
+    def describe(self) -> str:
+        return (
+            "in-sample stacking (wrong)"
+            if self.trained_on == "in_sample"
+            else "out-of-fold stacking"
+        )
+
+    def scores_itself(self) -> bool:
+        return True
+
+    def takes_gaps(self) -> bool:
+        return all(each.takes_gaps() for each in self.learners)
+
+    def gives_probabilities(self) -> bool:
+        return self.final.gives_probabilities()
+
+    def scheme(self, shape: Shape) -> Scheme:
+        if self.trained_on == "in_sample":
+            return Resubstitution()
+        return self.inner or default_inner(shape, BlockedKFold(folds=5))
+
+    def refusal(self, shape: Shape) -> str | None:
+        if shape.classes and not all(each.gives_probabilities() for each in self.learners):
+            return "the first level must give class probabilities"
+        if reason := self.scheme(shape).refusal(shape):
+            return f"inner scheme: {reason}"
+        second = replace(shape, features=len(self.learners) * max(shape.classes - 1, 1))
+        reasons = [each.refusal(shape) for each in self.learners] + [self.final.refusal(second)]
+        return next(filter(None, reasons), None)
+
+    def share(self, data: Datasets, probabilities: bool = True) -> Fits:
+        return _StackedFits(self, data, probabilities)
+
+    def seconds(self, shape: Shape, fits: int) -> float:
+        return inner_seconds(self.wrapped(), self.scheme(shape), shape, fits)
+
+
+class _StackedFits(WrapperFits):
+    learner: Stacked
+
+    @cached_property
+    def _first(self) -> list[Fits]:
+        return [each.share(self.data) for each in self.learner.learners]
+
+    def _features(self, predictions: list[Predictions]) -> Floats:
+        """With two classes, one probability says it all."""
+        return np.hstack([each.columns()[:, int(self.data.classes == 2) :] for each in predictions])
+
+    @cached_property
+    def second(self) -> Fits:
+        data = self.data
+        splits = inner_splits(self.learner.scheme(data.shape), data)
+        features = self._features([fits.held_out(splits) for fits in self._first])
+        # Over repeats of the inner scheme, a row's predictions are averaged.
+        by_row = features[np.argsort(splits.tested(data.n), kind="stable")]
+        X = by_row.reshape(len(data), data.n, -1, features.shape[1]).mean(axis=2)
+        return self.learner.final.share(data.with_features(X), self.probabilities)
+
+    def predict(self, which: Which, X: Floats) -> Predictions:
+        features = self._features([fits.predict(which, X) for fits in self._first])
+        predictions = self.second.predict(which, features.reshape(*X.shape[:2], -1))
+        for fits in [*self._first, self.second]:
+            self.adopt_warnings(fits)
+        return predictions
+
+    def own_estimate(self, metric: Metric) -> Floats:
+        held = hold_out(self.second, train_on_all(len(self.data), self.data.n))
+        return Resubstitution().estimate(held, metric).value

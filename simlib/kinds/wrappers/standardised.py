@@ -1,0 +1,57 @@
+"""Standardising features before a learner."""
+
+from functools import cached_property
+
+import numpy as np
+
+from simlib.core.arrays import Floats, Which
+from simlib.core.datasets import Datasets
+from simlib.core.predictions import LinearForm
+from simlib.kernels.scaling import standardise
+from simlib.kinds.learners.base import Fits
+from simlib.kinds.wrappers.steps import LearntStep, StepFits
+
+
+class Standardised(LearntStep):
+    """Fills gaps with the mean, gives each feature mean 0 and SD 1, and then fits a learner."""
+
+    kind = "standardised"
+
+    def describe(self) -> str:
+        return self.placed("standardised")
+
+    def takes_gaps(self) -> bool:
+        return True
+
+    def share(self, data: Datasets, probabilities: bool = True) -> Fits:
+        return _StandardisedFits(self, data, probabilities)
+
+
+class _StandardisedFits(StepFits):
+    @cached_property
+    def _learnt(self) -> tuple[Floats, Floats, Floats]:
+        """The scaled rows, each dataset's centre, and its scale."""
+        X, every = self.data.X, np.ones(self.data.y.shape, np.int64)
+        if (gaps := np.isnan(X)).any():
+            origin = np.nan_to_num(np.fmax.reduce(X, axis=1, keepdims=True))  # exact for a constant
+            known = np.maximum((~gaps).sum(axis=1, keepdims=True), 1)
+            X = np.where(gaps, origin + np.nansum(X - origin, axis=1, keepdims=True) / known, X)
+        rows, centre, scale = standardise(X, 0 * every, 1, np.arange(len(X)), every, 1.0)
+        if gaps.any():
+            rows[gaps] = 0
+        return rows, centre, scale
+
+    def transformed(self) -> Floats:
+        return self._learnt[0]
+
+    def transform(self, which: Which, X: Floats) -> Floats:
+        _, centre, scale = self._learnt
+        scaled = X - centre[which, None]
+        scaled *= scale[which, None]
+        scaled[np.isnan(scaled)] = 0
+        return scaled
+
+    def untransform(self, form: LinearForm) -> LinearForm:
+        _, centre, scale = self._learnt
+        slopes = form.slopes * scale
+        return LinearForm(form.intercept - (slopes * centre).sum(axis=1), slopes)

@@ -1,0 +1,150 @@
+"""Choosing among learners by an inner scheme."""
+
+from functools import cached_property
+from typing import ClassVar, Self
+
+import numpy as np
+from pydantic import Field, model_validator
+
+from simlib.core.arrays import Floats, Ints, Which
+from simlib.core.datasets import Datasets, Shape
+from simlib.core.kind import bracket
+from simlib.core.predictions import LinearForm, Predictions
+from simlib.core.splits import Splits
+from simlib.errors import FitError
+from simlib.kinds.evaluate import hold_out
+from simlib.kinds.learners.base import Fits, Learner
+from simlib.kinds.metrics.base import Metric
+from simlib.kinds.metrics.classification import ErrorRate
+from simlib.kinds.metrics.regression import Mse
+from simlib.kinds.schemes.base import Scheme
+from simlib.kinds.schemes.time import ForwardChain
+from simlib.kinds.wrappers.base import (
+    Wrapper,
+    WrapperFits,
+    default_inner,
+    inner_seconds,
+    inner_splits,
+)
+
+
+class Tuned(Wrapper):
+    """Scores each candidate by an inner scheme, and fits the best. Of tied ones, the first."""
+
+    kind = "tuned"
+    nested: ClassVar[dict[str, str]] = {
+        "candidates": "learners",
+        "inner": "schemes",
+        "metric": "metrics",
+    }
+
+    candidates: list[Learner]
+    """Learners, written as usual. A sweep in here lists candidates."""
+    tried: int | None = Field(None, ge=1)
+    """Use only this many of the first candidates."""
+    inner: Scheme | None = None
+    """If left out: `group_kfold` for groups, `forward_chain` for time, else `kfold`; 5 folds."""
+    metric: Metric | None = None
+    """What to choose by. If left out, `mse` or `error_rate`."""
+
+    @model_validator(mode="after")
+    def _check(self) -> Self:
+        if (self.tried or 0) > len(self.candidates):
+            raise ValueError(
+                f"tried: {self.tried} is more than the {len(self.candidates)} candidates"
+            )
+        return self
+
+    def wrapped(self) -> list[Learner]:
+        return self.candidates[: self.tried]
+
+    def label(self) -> str:
+        kinds = "/".join(dict.fromkeys(each.kind for each in self.wrapped()))
+        given = {name: getattr(self, name) for name in ("inner", "metric") if getattr(self, name)}
+        return self.kind + bracket({"candidates": f"{len(self.wrapped())} {kinds}"} | given)
+
+    def scores_itself(self) -> bool:
+        return True
+
+    def scheme(self, shape: Shape) -> Scheme:
+        return self.inner or default_inner(shape, ForwardChain(folds=5))
+
+    def criterion(self, shape: Shape) -> Metric:
+        return self.metric or (ErrorRate() if shape.classes else Mse())
+
+    def refusal(self, shape: Shape) -> str | None:
+        scheme, metric = self.scheme(shape), self.criterion(shape)
+        if shape.task not in metric.tasks or (
+            metric.needs_probabilities and not self.gives_probabilities()
+        ):
+            return f"the candidates cannot be scored by {metric.kind}"
+        reason = scheme.refusal(shape) or scheme.metric_refusal(shape, metric)
+        return f"inner scheme: {reason}" if reason else super().refusal(shape)
+
+    def share(self, data: Datasets, probabilities: bool = True) -> Fits:
+        return _TunedFits(self, data, probabilities)
+
+    def query_seconds(self, shape: Shape) -> float:
+        return max(each.query_seconds(shape) for each in self.wrapped())
+
+    def seconds(self, shape: Shape, fits: int) -> float:
+        return inner_seconds(self.wrapped(), self.scheme(shape), shape, fits)
+
+
+class _TunedFits(WrapperFits):
+    learner: Tuned
+
+    @cached_property
+    def _splits(self) -> Splits:
+        return inner_splits(self.learner.scheme(self.data.shape), self.data)
+
+    @cached_property
+    def _candidates(self) -> list[Fits]:
+        wanted = self.probabilities or self.learner.criterion(self.data.shape).needs_probabilities
+        return [each.share(self.data, wanted) for each in self.learner.wrapped()]
+
+    def _score(self, fits: Fits, metric: Metric) -> Floats:
+        return (
+            self.learner.scheme(self.data.shape)
+            .estimate(hold_out(fits, self._splits), metric)
+            .value
+        )
+
+    @cached_property
+    def _chosen(self) -> Ints:
+        metric = self.learner.criterion(self.data.shape)
+        losses = np.array([self._score(fits, metric) for fits in self._candidates])
+        losses = np.where(np.isnan(losses), np.inf, -losses if metric.higher_is_better else losses)
+        least = losses.min(axis=0)
+        if not np.isfinite(least).all():
+            raise FitError(f"no candidate has an inner {metric.kind}")
+        return (losses <= least + 1e-9 * np.abs(least)).argmax(axis=0)
+
+    def _winners(self, which: Which) -> list[tuple[Fits, Ints]]:
+        """Each chosen candidate, and the positions in `which` that chose it."""
+        chosen = self._chosen[which]
+        for fits in self._candidates:
+            self.adopt_warnings(fits)
+        return [(self._candidates[c], np.flatnonzero(chosen == c)) for c in np.unique(chosen)]
+
+    def predict(self, which: Which, X: Floats) -> Predictions:
+        winners, datasets = self._winners(which), np.arange(len(self.data))[which]
+        joined = Predictions.join([fits.predict(datasets[at], X[at]) for fits, at in winners])
+        order = np.argsort(np.concatenate([at for _, at in winners]))
+        return joined.take((order[:, None] * X.shape[1] + np.arange(X.shape[1])).ravel())
+
+    def linear(self) -> LinearForm | None:
+        # Asking every candidate, chosen or not, keeps a truth's method independent of its batch.
+        forms = [form for fits in self._candidates if (form := fits.linear())]
+        if len(forms) < len(self._candidates):
+            return None
+        at = self._chosen, np.arange(len(self.data))
+        return LinearForm(
+            np.array([f.intercept for f in forms])[at], np.array([f.slopes for f in forms])[at]
+        )
+
+    def own_estimate(self, metric: Metric) -> Floats:
+        scores = np.empty(len(self.data))
+        for fits, at in self._winners(slice(None)):
+            scores[at] = self._score(fits, metric)[at]
+        return scores

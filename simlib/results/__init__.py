@@ -1,0 +1,1 @@
+"""A scenario's outcomes as tables, and those tables as stored."""

@@ -1,0 +1,113 @@
+"""A scenario's results, in memory and as stored in `results/NAME/`."""
+
+import json
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import pandas as pd
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from simlib.errors import InputError
+from simlib.files.csv_files import read_csv
+from simlib.files.result_files import FILES, FORMAT_VERSION
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+_TEXT = ["data", "learner", "scheme", "versus", "metric", "failure", "warning"]
+
+
+@dataclass(frozen=True, repr=False, eq=False)
+class Result:
+    summary: pd.DataFrame  # a row for each cell
+    comparisons: pd.DataFrame  # a row for each pair of schemes on the same datasets
+    choices: pd.DataFrame  # a row for each scheme, as a chooser among the learners
+    record: dict[str, Any]  # the resolved scenario, package versions and the format version
+    _rows: pa.Table | Path
+
+    @cached_property
+    def replicates(self) -> pd.DataFrame:
+        """A row for each cell and replicate."""
+        return self.replicates_of()
+
+    def replicates_of(self, **keys: object) -> pd.DataFrame:
+        """The replicates with these values, such as `n=40`, without reading the others."""
+        filters = [(name, "==", value) for name, value in keys.items()] or None
+        if isinstance(self._rows, Path):
+            rows = pq.read_table(self._rows, filters=filters)
+        else:
+            rows = self._rows.filter(pq.filters_to_expression(filters)) if filters else self._rows
+        return pd.DataFrame(rows.to_pandas())
+
+    @property
+    def not_applicable(self) -> pd.DataFrame:
+        """The cells that were not run, and why."""
+        columns = ["data", "n", "learner", "scheme", "metric", "reason"]
+        return pd.DataFrame(self.record["not_applicable"], columns=columns)
+
+    def figures(self) -> dict[str, "Figure"]:
+        """The figures of this scenario's chapter, by name."""
+        from simlib.report.notebook import figures
+
+        return figures(self)
+
+    def _repr_html_(self) -> str:
+        from simlib.report.notebook import as_html
+
+        return as_html(self)
+
+    def __repr__(self) -> str:
+        shown = [
+            "data",
+            "n",
+            "learner",
+            "scheme",
+            "metric",
+            "truth",
+            "bias",
+            "sd",
+            "rmse",
+            "failed",
+        ]
+        return f"{self.record['title']}\n{self.summary[shown]}"
+
+
+def load(folder: str | Path) -> Result:
+    """Open the results that a run stored in `results/NAME`."""
+    paths = {name: Path(folder, file).absolute() for name, file in FILES.items()}
+    for path in paths.values():
+        if not path.is_file():
+            raise InputError(f"{path} is missing. Run the study to compute it.")
+    with _checking(paths["record"]):
+        record = json.loads(paths["record"].read_text(encoding="utf-8"))
+    if record["format_version"] > FORMAT_VERSION:
+        raise InputError(f"{folder} was written by a newer simlib. Upgrade to open it.")
+    with _checking(paths["replicates"]):
+        pq.read_metadata(paths["replicates"])
+    found = {
+        name: _whole_table(path, record.get("rows", {}).get(name))
+        for name, path in paths.items()
+        if path.suffix == ".csv"
+    }
+    return Result(**found, record=record, _rows=paths["replicates"])
+
+
+def _whole_table(path: Path, rows: int | None) -> pd.DataFrame:
+    with _checking(path):
+        table = read_csv(path, _TEXT)
+        if rows not in (None, len(table)) or not path.read_bytes().endswith(b"\n"):
+            raise ValueError("rows are missing")
+    return table
+
+
+@contextmanager
+def _checking(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except ValueError as error:
+        raise InputError(f"{path} is damaged. Run the study to write it again.") from error

@@ -1,0 +1,1 @@
+"""Random and quasi-random numbers, addressed by purpose."""
