@@ -1,7 +1,7 @@
 """A node's best split, which maximises the fall in squared error, or in Gini impurity.
 
 Among gains equal to within 1e-10 of the node's impurity, the first feature and then the lowest
-threshold wins.
+threshold wins. A forest takes the features in a random order for that, as scikit-learn's does.
 """
 
 from typing import NamedTuple
@@ -30,7 +30,8 @@ class Sorted(NamedTuple):
     classes: int
     min_leaf: int
     max_depth: int
-    tried: int  # features at each node
+    tried: int  # features at each node, constant ones included
+    shuffled: bool  # whether a tie goes to a random feature
 
 
 class Work(NamedTuple):
@@ -87,28 +88,53 @@ def best_split(
         work.scale[k] = 1 / k if many_classes else size / (k * float(size - k))
     tie = _TIE * (size if many_classes else impurity)
     feature, count, to_beat = -1, 0, -1.0
-    for wanted in (data.tried, p):  # all features, if those first tried offer no split
-        for j in range(p):
-            if wanted < p - j:  # selection sampling (Knuth's algorithm S)
-                key += _GOLDEN
-                if _mixed(key) * (p - j) >= wanted:
-                    continue
-            wanted -= 1
-            ordered = rows[list_for(j, rows, low, high, data, b, work), low:high]
-            x = data.columns[b, j]
-            if many_classes:
-                found, to_beat = _scan_gini(
-                    ordered, x, y, size, squares, data.min_leaf, to_beat, tie, work
-                )
-            elif size == high - low:
-                found, to_beat = _scan_squares(ordered, x, False, data.min_leaf, to_beat, tie, work)
-            else:
-                found, to_beat = _scan_squares(ordered, x, True, data.min_leaf, to_beat, tie, work)
-            if found:
-                feature, count = j, found
-        if feature >= 0 or data.tried == p:
-            break
+    wanted, draw, any_varies = data.tried, key, False
+    for turn in range(p + 1):
+        j = turn
+        if turn == p:  # one more feature, if all those tried are constant here
+            j = -1 if any_varies else _first_that_varies(members, data.columns[b], key)
+            if j < 0:
+                break
+        elif wanted < p - j:  # selection sampling (Knuth's algorithm S)
+            draw += _GOLDEN
+            if _mixed(draw) * (p - j) >= wanted:
+                continue
+        wanted -= 1
+        ordered = rows[list_for(j, rows, low, high, data, b, work), low:high]
+        x = data.columns[b, j]
+        if x[ordered[0]] == x[ordered[-1]]:
+            continue
+        any_varies, bar = True, to_beat
+        if data.shuffled and feature >= 0 and _place(j, key) < _place(feature, key):
+            bar -= 2 * tie  # so that a tie is enough
+        if many_classes:
+            found, bar = _scan_gini(ordered, x, y, size, squares, data.min_leaf, bar, tie, work)
+        elif size == high - low:
+            found, bar = _scan_squares(ordered, x, False, data.min_leaf, bar, tie, work)
+        else:
+            found, bar = _scan_squares(ordered, x, True, data.min_leaf, bar, tie, work)
+        if found:
+            feature, count, to_beat = j, found, bar
     return feature, count
+
+
+@leaf
+def _place(feature: int, key: np.uint64) -> float:
+    """In a node's random order of the features, which is independent of those it tries."""
+    return _mixed(key - np.uint64(feature) * _GOLDEN)
+
+
+@routine
+def _first_that_varies(members: Rows, columns: Floats, key: np.uint64) -> int:
+    """In the node's random order. -1 if its rows are all alike."""
+    first, earliest = -1, 1.0
+    for j in range(len(columns)):
+        if _place(j, key) < earliest:
+            for row in members:
+                if columns[j, row] != columns[j, members[0]]:
+                    first, earliest = j, _place(j, key)
+                    break
+    return first
 
 
 @leaf

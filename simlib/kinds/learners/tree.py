@@ -103,7 +103,8 @@ class _TreeFits(Fits):
             rank = np.empty_like(order)
             np.put_along_axis(rank, order, np.arange(data.n, dtype=np.uint32), axis=2)
         limits = learner.min_leaf, learner.max_depth or 2**62, learner.tried(data)
-        self._sorted = Sorted(columns, order, rank, data.y.astype(float), data.classes, *limits)
+        y, shuffled = data.y.astype(float), isinstance(learner, Forest)
+        self._sorted = Sorted(columns, order, rank, y, data.classes, *limits, shuffled)
 
     def shortcut(self, splits: Splits) -> tuple[Predictions, Flags] | None:
         if isinstance(self.learner, Forest) and (splits.change_weights > 1).any():
