@@ -1,7 +1,8 @@
 """The lasso by an active-set method, which ends at the exact solution.
 
 It is feature-sign search (Lee, Battle, Raina and Ng 2006) on the Gram matrix. A column of that is
-made only when its feature becomes active, and is downdated for each split.
+made only when its feature becomes active, and is downdated for each split. There is room for about
+twice as many as can be active; when it runs out, those not in use are forgotten.
 """
 
 from typing import NamedTuple
@@ -38,12 +39,15 @@ from simlib.kernels.splits import changes
 
 UNIQUE, AMBIGUOUS, FAILED = 0, 1, 2
 _LISTED = 16
+_SPARE_VALUES = 2**20  # so few that keeping them is better than making them again
 _SLACK = 1e-9  # on the optimality conditions, relative to the penalty
 
 
 class _Work(NamedTuple):
-    gram: Floats  # a row for each column of the data that has been needed, and
-    made: Flags  # whether it has
+    gram: Floats  # a row for each column of the data that has been needed,
+    made: Flags  # whether it has,
+    place: Ints  # and which row that is
+    used: Ints  # one number: how many rows are taken
     split_gram: Floats
     split_made: Flags
     total: Floats  # of the data's columns
@@ -57,7 +61,7 @@ class _Work(NamedTuple):
     every: Ints  # row
     ones: Floats
     changes: Floats  # in the weights of a split's rows
-    lacking: Ints
+    picked: Ints  # scratch for a list of columns, or of their places
     panel: Floats
     factor: Floats
 
@@ -91,10 +95,13 @@ def fit(
     _, n, size = data.shape
     out, status = np.zeros(len(splits.test_rows)), np.zeros(len(splits.repeat), np.int64)
     last, most = start.copy(), min(size, n + 2)
+    room = min(size, max(2 * (most + _LISTED), _SPARE_VALUES // size))
     work = _Work(
-        aligned_empty(size, size),
+        aligned_empty(room, size),
         np.zeros(size, np.bool_),
-        aligned_empty(size, size),
+        np.zeros(size, np.int64),
+        np.zeros(1, np.int64),
+        aligned_empty(room, size),
         np.zeros(size, np.bool_),
         np.zeros(size),
         np.zeros(size),
@@ -131,8 +138,7 @@ def _one_dataset(
 ) -> None:
     p = len(beta)
     clear(work.total)
-    for j in range(p + 1):
-        work.made[j] = False
+    _forget_columns(work)
     add_rows(work.total, data, work.every, work.ones)
     for s in range(splits.first[b], splits.first[b + 1]):
         rows, weights = changes(splits, s)
@@ -152,19 +158,36 @@ def _one_dataset(
             out[t] = level + dot(beta, data[splits.test_rows[t]])
 
 
+@leaf
+def _forget_columns(work: _Work) -> None:
+    work.used[0] = 0
+    for j in range(len(work.made)):
+        work.made[j] = work.split_made[j] = False
+
+
+@leaf
+def _has_room(wanted: Ints, work: _Work) -> bool:
+    needed = work.used[0]
+    for j in wanted:
+        needed += not work.made[j]
+    return needed <= len(work.gram)
+
+
 @routine
 def _make_columns(wanted: Ints, data: Floats, rows: Ints, size: float, work: _Work) -> None:
     """Those of the split's Gram matrix that it lacks. Several share one pass over the rows."""
-    lacking = _lacking(work.lacking, wanted, work.made)
-    for j in work.lacking[:lacking]:
-        clear(work.gram[j])
-    if lacking:
-        add_gram_rows(work.gram, work.lacking[:lacking], data, work.every, work.ones, work.panel)
-    some = work.lacking[: _lacking(work.lacking, wanted, work.split_made)]
+    place, some = work.place, work.picked[: _lacking(work.picked, wanted, work.made)]
     for j in some:
-        copy(work.split_gram[j], work.gram[j])
-        add_scaled(work.split_gram[j], -size * work.mean[j], work.mean)
-    add_gram_rows(work.split_gram, some, data, rows, work.changes, work.panel)
+        place[j] = work.used[0]
+        work.used[0] += 1
+        clear(work.gram[place[j]])
+    if len(some):
+        add_gram_rows(work.gram, place, some, data, work.every, work.ones, work.panel)
+    some = work.picked[: _lacking(work.picked, wanted, work.split_made)]
+    for j in some:
+        copy(work.split_gram[place[j]], work.gram[place[j]])
+        add_scaled(work.split_gram[place[j]], -size * work.mean[j], work.mean)
+    add_gram_rows(work.split_gram, place, some, data, rows, work.changes, work.panel)
 
 
 @leaf
@@ -181,13 +204,12 @@ def _lacking(out: Ints, wanted: Ints, made: Flags) -> int:
 def _solve(beta: Floats, data: Floats, rows: Ints, size: float, penalty: float, work: _Work) -> int:
     p, count, status = len(beta), 0, UNIQUE
     active, sign, pull, gram = work.active, work.sign, work.pull, work.split_gram
-    wanted = 0
-    for j in range(p + 1):
-        work.shortlist[wanted] = j
-        wanted += j == p or beta[j] != 0
+    place, wanted = work.place, _list_in_use(work.shortlist, beta)
+    if not _has_room(work.shortlist[:wanted], work):
+        _forget_columns(work)
     _make_columns(work.shortlist[:wanted], data, rows, size, work)
     for j in work.shortlist[: wanted - 1]:
-        if gram[j, j] > 1e-7 * work.gram[j, j]:
+        if gram[place[j], j] > 1e-7 * work.gram[place[j], j]:
             active[count], sign[count] = j, np.sign(beta[j])
             count += 1
         else:  # constant here, or else downdating has lost its digits
@@ -198,10 +220,10 @@ def _solve(beta: Floats, data: Floats, rows: Ints, size: float, penalty: float, 
         return FAILED
     settled = count == 0
     for _ in range(100 + 50 * len(work.factor)):
-        copy(pull, gram[p])
+        copy(pull, gram[place[p]])
         for a in range(count):
-            work.scratch[0, a] = -beta[active[a]]
-        add_rows(pull, gram, active[:count], work.scratch[0])
+            work.picked[a], work.scratch[0, a] = place[active[a]], -beta[active[a]]
+        add_rows(pull, gram, work.picked[:count], work.scratch[0])
         listed, steady = 0, True
         if settled:
             strongest = _strongest(pull, beta)
@@ -209,6 +231,10 @@ def _solve(beta: Floats, data: Floats, rows: Ints, size: float, penalty: float, 
                 tied = strongest > penalty * (1 - 100 * _SLACK)
                 return AMBIGUOUS if tied or least_share(work.factor, count) < 1e-6 else status
             listed = _shortlist(work.shortlist, pull, beta, penalty, strongest)
+            if not _has_room(work.shortlist[:listed], work):
+                _forget_columns(work)
+                active[count] = p
+                _make_columns(active[: count + 1], data, rows, size, work)
             _make_columns(work.shortlist[:listed], data, rows, size, work)
         # Until the list is spent, only its features' pulls are kept up to date.
         for _ in range(4 * _LISTED):
@@ -230,6 +256,16 @@ def _solve(beta: Floats, data: Floats, rows: Ints, size: float, penalty: float, 
 
 
 @leaf
+def _list_in_use(out: Ints, beta: Floats) -> int:
+    """The features that have a slope, and then y."""
+    count = 0
+    for j in range(len(beta) + 1):
+        out[count] = j
+        count += j == len(beta) or beta[j] != 0
+    return count
+
+
+@leaf
 def _strongest(pull: Floats, beta: Floats) -> float:
     """Among the features that are out."""
     strongest = 0.0
@@ -241,14 +277,14 @@ def _strongest(pull: Floats, beta: Floats) -> float:
 @leaf
 def _shortlist(out: Ints, pull: Floats, beta: Floats, penalty: float, strongest: float) -> int:
     """The features that are out and pull hardest, in their order."""
-    bar = penalty
+    bar = penalty * (1 + 0.75 * _SLACK)  # whichever are listed can join
     while True:
         listed = 0
         for j in range(len(beta)):
             out[listed] = j
             listed += (abs(pull[j]) > bar) & (beta[j] == 0)
         if listed <= _LISTED or strongest - bar < 1e-6 * strongest:
-            return listed
+            return min(listed, _LISTED)
         bar += (strongest - bar) / 3
 
 
@@ -258,9 +294,9 @@ def _next_to_join(listed: Ints, beta: Floats, count: int, penalty: float, work: 
     gram, pull, found, to_beat = work.split_gram, work.pull, -1, penalty * (1 + _SLACK / 2)
     pulls = work.scratch[0]
     for k in range(len(listed)):
-        pulls[k] = gram[len(beta), listed[k]]
+        pulls[k] = gram[work.place[len(beta)], listed[k]]
     for a in range(count):
-        column, slope = gram[work.active[a]], beta[work.active[a]]
+        column, slope = gram[work.place[work.active[a]]], beta[work.active[a]]
         for k in range(len(listed)):
             pulls[k] -= slope * column[np.uint64(listed[k])]
     for k, j in enumerate(listed):
@@ -272,7 +308,7 @@ def _next_to_join(listed: Ints, beta: Floats, count: int, penalty: float, work: 
 @leaf
 def _fill_row(a: int, work: _Work) -> None:
     """Of the active features' Gram matrix, ready to be factored."""
-    column = work.split_gram[work.active[a]]
+    column = work.split_gram[work.place[work.active[a]]]
     for c in range(a + 1):
         work.factor[a, c] = column[np.uint64(work.active[c])]
     work.factor[a, a] *= 1 + 1e-12  # with collinear columns, the step then runs until one leaves
@@ -288,7 +324,8 @@ def _step(beta: Floats, count: int, penalty: float, work: _Work) -> tuple[int, b
     share = 1.0
     for a in range(count):
         step[a] = work.pull[active[a]] - penalty * sign[a]
-        share = min(share, 1 / (L[a, a] ** 2 * work.split_gram[active[a], active[a]]))
+        square_sum = work.split_gram[work.place[active[a]], active[a]]
+        share = min(share, 1 / (L[a, a] ** 2 * square_sum))
     solve(L, step, count)
     length, leaving = 1.0, -1
     for a in range(count):

@@ -119,9 +119,9 @@ def multiply(out: Floats, A: Floats, B: Floats, rows: int, inner: int) -> None:
 
 @routine
 def add_gram_rows(
-    out: Floats, some: Ints, Z: Floats, rows: Ints, factors: Floats, scratch: Floats
+    out: Floats, places: Ints, some: Ints, Z: Floats, rows: Ints, factors: Floats, scratch: Floats
 ) -> None:
-    """To some rows of `out`, add those of the sum of factor z z' over some rows of Z."""
+    """Add some rows of the sum of factor z z' over `rows` of Z: row j to `out[places[j]]`."""
     width = Z.shape[1]
     for start in range(0, len(rows), STREAMS):
         own = rows[start : start + STREAMS]
@@ -136,7 +136,7 @@ def add_gram_rows(
                     tile = _add_outer(tile, scratch, k * WIDTH, 1, load(Z, own[k] * width + j))
                 for r in range(WIDTH):
                     if r < len(targets):
-                        at = targets[r] * width + j
+                        at = places[targets[r]] * width + j
                         store(out, at, load(out, at) + tile[r])
 
 
