@@ -5,7 +5,7 @@ import numpy as np
 from simlib.core.arrays import Flags, Floats, Ints
 from simlib.core.splits import Splits
 from simlib.kernels.compile import kernel, routine
-from simlib.kernels.linalg import cholesky, copy, least_share, transpose
+from simlib.kernels.linalg import cholesky, copy, dot, least_share, transpose
 from simlib.kernels.logistic.newton import CONVERGED, FAILED, newton
 from simlib.kernels.logistic.objective import Problem, allocate, fill_block, start_at
 from simlib.kernels.logistic.quasi_newton import BY_HESSIAN, BY_PENALTY, NEAR, bfgs, new_history
@@ -13,6 +13,7 @@ from simlib.kernels.simd.tiles import square
 from simlib.kernels.splits import changes
 
 _FEW_UNKNOWNS = 8  # then a Hessian costs hardly more than a gradient
+_LEAST_SHARE = 1e-8  # of a penalised column's squared length, that the others must leave to it
 
 
 @kernel
@@ -30,8 +31,8 @@ def fit(
 
     `factors` holds each dataset's factored Hessian, and is empty where that would not pay. The
     full fits, for which `full_status` is empty, leave it there. Returns the test rows' logits, each
-    split's status, and each dataset's last coefficients. A split that lacks a class, or without a
-    penalty has collinear columns, is FAILED.
+    split's status, and each dataset's last coefficients. A split that lacks a class, or has
+    collinear columns and too weak a penalty to make up for that, is FAILED.
     """
     _, logits, size = start.shape
     unknowns, full = logits * size, not len(full_status)
@@ -42,17 +43,18 @@ def fit(
     rule = (NEAR if full else BY_HESSIAN) if has_factor else BY_PENALTY
     most_steps = 20 + unknowns if has_factor else 1000
     for b in range(len(design)):
-        origin, loaded = start[b].ravel(), False
+        origin, loaded, weak_penalty = start[b].ravel(), False, False
         worth_trying = unknowns > _FEW_UNKNOWNS and (full or full_status[b] == CONVERGED)
         for s in range(splits.first[b], splits.first[b + 1]):
             if not wanted[s]:
                 continue
             if not loaded:
                 loaded = _load(problem, design[b], y[b])
+                weak_penalty = alpha < _LEAST_SHARE * _longest_column(design[b])
             status[s] = FAILED
-            if not _set_split(problem, counts, y[b], splits, s) or not (
-                alpha or _has_full_rank(problem)
-            ):
+            if not _set_split(problem, counts, y[b], splits, s):
+                continue
+            if weak_penalty and not _has_full_rank(problem):
                 continue
             # With two classes, the split's own Hessian is as cheap as a Gram matrix.
             factor = factors[b] if has_factor and not full and logits > 1 else hessian[:0]
@@ -102,8 +104,18 @@ def _set_split(problem: Problem, counts: Floats, y: Ints, splits: Splits, split:
 
 
 @routine
+def _longest_column(design: Floats) -> float:
+    """Squared."""
+    longest = 0.0
+    for j in range(len(design)):
+        longest = max(longest, dot(design[j], design[j]))
+    return longest
+
+
+@routine
 def _has_full_rank(problem: Problem) -> bool:
     size = len(problem.design)
     copy(problem.curvature, problem.weights)
-    fill_block(problem, 0.0)
-    return cholesky(problem.block, size) > 0 and least_share(problem.block, size) > 1e-6
+    fill_block(problem, problem.alpha)
+    least = _LEAST_SHARE if problem.alpha else 1e-6
+    return cholesky(problem.block, size) > 0 and least_share(problem.block, size) > least

@@ -17,7 +17,8 @@ from simlib.kinds.learners.base import Fits, Learner
 
 
 class _Model(NamedTuple):
-    centre: Floats  # of the features, then of y
+    centre: Floats
+    level: float
     slopes: Floats
 
 
@@ -34,10 +35,12 @@ class Lasso(Learner):
 
     def fit(self, train: Dataset) -> _Model:
         fits = _LassoFits(self, Datasets.of(train))
-        return _Model(fits.centre[0], fits.slopes[0])
+        centre, slopes = fits.centre[0, :-1], fits.slopes[0]
+        residue = (train.X - centre).mean(axis=0) @ slopes if self.intercept else 0.0
+        return _Model(centre, fits.centre[0, -1] - residue, slopes)
 
     def predict(self, model: _Model, X: Floats) -> Floats:
-        return model.centre[-1] + (X - model.centre[:-1]) @ model.slopes
+        return model.level + (X - model.centre) @ model.slopes
 
     def share(self, data: Datasets, probabilities: bool = True) -> Fits:
         return _LassoFits(self, data)

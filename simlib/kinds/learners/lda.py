@@ -10,8 +10,9 @@ from simlib.core.predictions import Predictions
 from simlib.core.splits import Splits
 from simlib.kernels import lda
 from simlib.kernels.duals import discriminate
+from simlib.kernels.rounding import rounding_in
 from simlib.kinds.learners import costs
-from simlib.kinds.learners.algebra import centre_of, least_pivot, scaled_svd
+from simlib.kinds.learners.algebra import centre_of, centred, least_pivot, scaled_svd
 from simlib.kinds.learners.base import Fits, Learner
 from simlib.kinds.learners.softmax import Discriminants, SoftmaxFits, near_ties
 from simlib.kinds.learners.wide import ScaledSolver, solve_flagged
@@ -29,8 +30,10 @@ class Lda(Learner):
     def fit(self, train: Dataset) -> Discriminants:
         centre = centre_of(train.X)[0]
         X = train.X - centre
-        means = np.vstack([centre_of(X[train.y == c]) for c in range(train.classes)])
-        _, s, Vt, lengths = scaled_svd(X - means[train.y])
+        within, means = np.empty_like(X), np.empty((train.classes, len(centre)))
+        for c in range(train.classes):
+            within[train.y == c], means[c], _ = centred(X[train.y == c])
+        _, s, Vt, lengths = scaled_svd(within, rounding_in(train.X[None])[0])
         # The covariance is the maximum-likelihood one. Directions without any are ignored.
         whiten = (Vt / lengths).T / s * np.sqrt(len(X))
         whitened = means @ whiten
@@ -63,7 +66,7 @@ class _LdaFits(SoftmaxFits):
             self._Z, self._means, self._counts, self._table, conditioning, self._rank = (
                 lda.factorise(data.X, data.y, data.classes)
             )
-            self._least_pivot = least_pivot(conditioning)
+            self._least_pivot = least_pivot(conditioning, rounding_in(data.X))
 
     def shortcut(self, splits: Splits) -> tuple[Predictions, Flags]:
         n, p, classes = self.data.n, self.data.features, self.data.classes

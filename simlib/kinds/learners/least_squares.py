@@ -13,9 +13,10 @@ from simlib.core.predictions import LinearForm, Predictions
 from simlib.core.splits import Splits
 from simlib.kernels import least_squares
 from simlib.kernels.duals import interpolate
+from simlib.kernels.rounding import rounding_in
 from simlib.kinds.learners import costs
 from simlib.kinds.learners.algebra import (
-    centre_of,
+    centred,
     column_lengths,
     least_pivot,
     minimum_norm,
@@ -47,13 +48,23 @@ class LeastSquares(Learner):
         """The map from features to the design's columns, for a model trained on X."""
         return _unchanged
 
+    def rounding(self, X: Floats) -> Floats:
+        """Datasets x columns of the design: the share of each that must not count as rank."""
+        return rounding_in(X) if self.intercept and not self.penalty() else np.zeros((len(X), 1))
+
+    def centred(self, design: Floats) -> tuple[Floats, Floats, Floats]:
+        origin = np.zeros_like(design[..., 0, :])
+        return centred(design) if self.intercept else (design, origin, origin)
+
     def fit(self, train: Dataset) -> _Model:
         basis = self.basis(train.X)
-        X = basis(train.X)
-        centre = centre_of(X)[0] if self.intercept else np.zeros(X.shape[1])
+        X, centre, residue = self.centred(basis(train.X))
         level = float(train.y.mean()) if self.intercept else 0.0
-        X, y, alpha = X - centre, train.y - level, self.penalty()
-        return _Model(basis, centre, level, _ridge(X, y, alpha) if alpha else minimum_norm(X, y))
+        if alpha := self.penalty():
+            slopes = _ridge(X, train.y - level, alpha)
+        else:
+            slopes = minimum_norm(X, train.y - level, self.rounding(train.X[None])[0])
+        return _Model(basis, centre, level - float(residue @ slopes), slopes)
 
     def predict(self, model: _Model, X: Floats) -> Floats:
         return model.level + (model.basis(X) - model.centre) @ model.slopes
@@ -103,12 +114,12 @@ class LeastSquaresFits(Fits):
         if self._underdetermined:  # then no split is a downdate of the full fit
             return
         if X.shape[2] > data.n:
-            self._space = RowSpace(X - self._centre, learner.intercept)
+            self._space = RowSpace(self._centred[0], learner.intercept)
             X = self._space.coordinates
         self._Z, self._leverage, self._coefficients, conditioning, self._rank = (
             least_squares.factorise(X, data.y, learner.intercept, self._alpha)
         )
-        self._least_pivot = least_pivot(conditioning)
+        self._least_pivot = least_pivot(conditioning, learner.rounding(data.X))
 
     def shortcut(self, splits: Splits) -> tuple[Predictions, Flags]:
         y, n = self.data.y, self.data.n
@@ -125,12 +136,12 @@ class LeastSquaresFits(Fits):
         return Predictions(out), refit
 
     @cached_property
-    def _centre(self) -> Floats:
-        return centre_of(self._design) * self.learner.intercept
+    def _centred(self) -> tuple[Floats, Floats, Floats]:
+        return self.learner.centred(self._design)
 
     @cached_property
     def _inner_products(self) -> Floats:
-        return inner_products(self._design - self._centre)
+        return inner_products(self._centred[0])
 
     def split_products(self, datasets: Ints, weights: Ints) -> tuple[Floats, Ints]:
         """Inner products of the design's rows, and which of those each split uses."""
@@ -147,7 +158,7 @@ class LeastSquaresFits(Fits):
         if self._underdetermined:
             every = np.ones(self.data.y.shape, np.int64)
             found = self._interpolate(np.arange(len(every)), every).duals
-            slopes = (found.weights @ (self._design - self._centre))[:, 0]
+            slopes = (found.weights @ self._centred[0])[:, 0]
             return found.levels[:, 0] - self._at_centre(slopes), slopes, ~found.solved
         intercept, slopes = self._coefficients[:, 0].copy(), self._coefficients[:, 1:].copy()
         if self._space:
@@ -157,7 +168,7 @@ class LeastSquaresFits(Fits):
         return intercept, slopes, ~unique | (self._least_pivot >= 1)
 
     def _at_centre(self, slopes: Floats) -> Floats:
-        return (self._centre[:, 0] * slopes).sum(axis=1)
+        return (self._centred[1] * slopes).sum(axis=1)
 
     @cached_property
     def form(self) -> LinearForm:

@@ -10,17 +10,18 @@ from simlib.core.arrays import Flags, Floats, Ints, owners
 from simlib.core.datasets import Dataset, Datasets, Shape
 from simlib.core.predictions import Predictions
 from simlib.core.splits import Splits, train_on_all
-from simlib.errors import FitError
 from simlib.kernels.duals import Duals, interpolate
 from simlib.kernels.logistic import each_split, together
 from simlib.kernels.logistic.newton import CONVERGED, FAILED, SEPARATED
+from simlib.kernels.rounding import rounding_in
 from simlib.kernels.simd.lanes import WIDTH
 from simlib.kinds.learners import costs
-from simlib.kinds.learners.algebra import centre_of, scaled_svd
+from simlib.kinds.learners.algebra import centre_of, centred, scaled_svd
 from simlib.kinds.learners.base import Fits, FitWarning, Learner
 from simlib.kinds.learners.row_space import RowSpace
 from simlib.kinds.learners.softmax import Discriminants, SoftmaxFits, near_ties
 from simlib.kinds.learners.wide import ScaledSolver, solve_flagged
+from simlib.kinds.learners.wild_logistic import fit_wild, has_wild_cells
 
 SEPARATION = "the classes are separated in a training set, so no finite fit exists"
 _NONE = np.zeros(0, np.int64)  # as the full fits' status: there are none to start from
@@ -41,19 +42,25 @@ class Logistic(Learner):
         return f"logistic regression, alpha {self.alpha:g}"
 
     def fit(self, train: Dataset) -> Discriminants:
-        centre = centre_of(train.X)[0]
-        X, to_features = train.X - centre, None
+        found = None if has_wild_cells(train.X[None])[0] else self._fit_ordinary(train)
+        model, separated = found or fit_wild(train.X, train.y, train.classes, self.alpha)
+        if separated:
+            warnings.warn(SEPARATION, FitWarning, stacklevel=1)
+        return model
+
+    def _fit_ordinary(self, train: Dataset) -> tuple[Discriminants, bool] | None:
+        """The fit, and whether the classes are separated; None where rounding defeats it."""
+        (X, centre, residue), to_features = centred(train.X), None
         if self.alpha == 0:  # directions in which the rows do not vary get no slope
-            X, s, Vt, lengths = scaled_svd(X)
+            X, s, Vt, lengths = scaled_svd(X, rounding_in(train.X[None])[0])
             to_features = Vt / lengths / s[:, None]
         full = _FullFits(X[None], train.y[None], train.classes, self.alpha)
         if full.status[0] == FAILED:
-            raise FitError("logistic regression did not converge")
-        if full.status[0] == SEPARATED:
-            warnings.warn(SEPARATION, FitWarning, stacklevel=1)
+            return None
         slopes = np.pad(full.slopes()[0], [(1, 0), (0, 0)])
         slopes = slopes if to_features is None else slopes @ to_features
-        return Discriminants(centre, np.append(0.0, full.beta[0, :, 0]), slopes)
+        intercepts = np.append(0.0, full.beta[0, :, 0]) - slopes @ residue
+        return Discriminants(centre, intercepts, slopes), full.status[0] == SEPARATED
 
     def predict(self, model: Discriminants, X: Floats) -> Floats:
         return model.probabilities(X)
@@ -85,7 +92,7 @@ class _FullFits:
     def __init__(self, X: Floats, y: Ints, classes: int, alpha: float) -> None:
         datasets, n, p = X.shape
         self.centre, self.alpha = centre_of(X), alpha
-        self._space = RowSpace(X - self.centre, True) if p > n else None
+        self._space = RowSpace(centred(X)[0], True) if p > n else None
         X = self._space.coordinates if self._space else X - self.centre
         size = X.shape[2] + 1
         self.design = np.zeros((datasets, size, n + -n % WIDTH))
@@ -154,7 +161,7 @@ class _LogisticFits(SoftmaxFits):
         unsolved = np.ones(splits.total, bool)
         if self.learner.alpha == 0 and n <= 8 * p:
             solved = solve_flagged(logits, unsolved, splits, n, p + 1, n + p, self._solver)
-            self._note_separation(owners(splits.first)[solved])
+            unsolved[solved] = self._note_separation(owners(splits.first)[solved])
         if not self._wide:
             self._iterate(logits, unsolved, splits)
         predictions = Predictions.of_scores(logits)
@@ -172,8 +179,8 @@ class _LogisticFits(SoftmaxFits):
         if (wanted := unsolved & usable[dataset]).any():
             found, status, _ = full.fit(splits, wanted)
             np.copyto(logits, found, where=np.repeat(wanted, np.diff(splits.test_start))[:, None])
-            self._note_separation(dataset[status == SEPARATED])
             unsolved &= ~wanted | (status == FAILED)
+            unsolved[status == SEPARATED] = self._note_separation(dataset[status == SEPARATED])
 
     def _interpolate(self, K: Floats, weights: Ints, y: Ints) -> Duals:
         classes, p = self.data.classes, self.data.features
@@ -186,14 +193,22 @@ class _LogisticFits(SoftmaxFits):
     def quick_discriminants(self) -> tuple[Floats, Flags]:
         if self._wide:
             table, refit = self._solver.discriminants()
-            self._note_separation(np.flatnonzero(~refit))
+            refit[~refit] = self._note_separation(np.flatnonzero(~refit))
             return table, refit
         full, slopes = self._all, self._all.slopes()
-        self._note_separation(np.flatnonzero(full.status == SEPARATED))
+        refit, separated = full.status == FAILED, np.flatnonzero(full.status == SEPARATED)
+        refit[separated] = self._note_separation(separated)
         table = np.zeros((len(self.data), self.data.classes, slopes.shape[2] + 1))
         table[:, 1:, 0] = full.beta[..., 0] - (slopes * full.centre).sum(axis=2)
         table[:, 1:, 1:] = slopes
-        return table, full.status == FAILED
+        return table, refit
 
-    def _note_separation(self, datasets: Ints) -> None:
-        self.warnings.update(dict.fromkeys(datasets.tolist(), SEPARATION))
+    @cached_property
+    def _wild(self) -> Flags:
+        return has_wild_cells(self.data.X)
+
+    def _note_separation(self, datasets: Ints) -> Flags:
+        """Returns those to refit instead, since a wild cell can pass for separation."""
+        doubted = self._wild[datasets] if len(datasets) else np.zeros(0, bool)
+        self.warnings.update(dict.fromkeys(datasets[~doubted].tolist(), SEPARATION))
+        return doubted

@@ -52,6 +52,9 @@ class Polynomial(LeastSquares):
 
         return expand
 
+    def rounding(self, X: Floats) -> Floats:
+        return self.degree * super().rounding(X).max(axis=1, keepdims=True)
+
     def terms(self, X: Floats) -> Terms:
         """Chebyshev polynomials over each dataset's range: the span of raw powers, with all digits.
 

@@ -8,9 +8,15 @@ from simlib.kinds.learners.wide import inner_products
 
 
 def by_qr(X: Floats) -> tuple[Floats, Floats]:
-    """Coordinates, and their orthonormal axes."""
-    axes, triangle = np.linalg.qr(X.T)
-    return triangle.T, axes
+    """Coordinates, and their orthonormal axes.
+
+    Taking the largest features and rows first keeps the small ones' digits (Cox and Higham 1998).
+    """
+    from scipy.linalg import qr  # slow to import, and seldom needed
+
+    features = np.argsort(-np.abs(X).max(axis=0), kind="stable")
+    axes, triangle, rows = qr(X.T[features], mode="economic", pivoting=True, check_finite=False)
+    return triangle.T[np.argsort(rows)], axes[np.argsort(features)]
 
 
 class RowSpace:
