@@ -2,7 +2,7 @@
 
 Our vectors are too short for the compiler's own vectoriser to pay, and it cannot keep a tile of
 sums in registers. LLVM maps these operations to whatever the processor has. Arrays must be
-C-contiguous, `at` counts elements from their start, and nothing checks bounds.
+C-contiguous, `at` counts elements from their start, and only NUMBA_BOUNDSCHECK=1 checks bounds.
 """
 
 import operator
@@ -11,7 +11,7 @@ from typing import Any
 
 from llvmlite import ir
 from numba import types
-from numba.core.cgutils import get_or_insert_function
+from numba.core.cgutils import do_boundscheck, get_or_insert_function
 from numba.extending import intrinsic, lower_builtin, models, register_model, type_callable
 
 WIDTH, SINGLE_WIDTH = 8, 16
@@ -51,6 +51,20 @@ def _emitter(emit: Callable[..., Any]) -> Callable[..., Any]:
     return generate
 
 
+def _accessor(emit: Callable[..., Any], whole_vector: bool = True) -> Callable[..., Any]:
+    """An emitter whose first arguments are an array and a place in it."""
+
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        if context.enable_boundscheck:
+            array = context.make_array(signature.args[0])(context, builder, arguments[0])
+            count = _vector(array.data.type.pointee).count if whole_vector else 1
+            for place in (arguments[1], builder.add(arguments[1], _WORD(count - 1))):
+                do_boundscheck(context, builder, place, array.nitems)
+        return _emitter(emit)(context, builder, signature, arguments)
+
+    return generate
+
+
 def _lanes_of(array: Any) -> _LanesType:
     if not isinstance(array.dtype, types.Float) or array.layout != "C":
         raise TypeError(f"lanes need a contiguous array of floats, not {array}")
@@ -71,7 +85,7 @@ def load(context: Any, array: Any, at: Any) -> Any:
     def emit(builder: Any, data: Any, at: Any) -> Any:
         return builder.load(_pointer(builder, data, at), align=4)
 
-    return _lanes_of(array)(array, types.int64), _emitter(emit)
+    return _lanes_of(array)(array, types.int64), _accessor(emit)
 
 
 @intrinsic
@@ -79,7 +93,7 @@ def store(context: Any, array: Any, at: Any, value: Any) -> Any:
     def emit(builder: Any, data: Any, at: Any, value: Any) -> Any:
         return builder.store(value, _pointer(builder, data, at), align=4)
 
-    return types.none(array, types.int64, _lanes_of(array)), _emitter(emit)
+    return types.none(array, types.int64, _lanes_of(array)), _accessor(emit)
 
 
 @intrinsic
@@ -109,7 +123,7 @@ def load_one(context: Any, array: Any, at: Any) -> Any:
     def emit(builder: Any, data: Any, at: Any) -> Any:
         return _spread(builder, builder.load(builder.gep(data, [at])))
 
-    return _lanes_of(array)(array, types.int64), _emitter(emit)
+    return _lanes_of(array)(array, types.int64), _accessor(emit, whole_vector=False)
 
 
 def _reduction(combine: Callable[..., Any]) -> Callable[..., Any]:
