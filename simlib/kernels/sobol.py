@@ -1,5 +1,7 @@
 """Scrambled Sobol points: a random linear scramble and a digital shift (Matousek 1998)."""
 
+import math
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -8,11 +10,12 @@ from simlib.kernels.compile import kernel, routine
 from simlib.kernels.simd.lanes import lowest_bit
 
 Words = NDArray[np.uint32]
+_TAIL = 8 << 16  # words at each end, whose cells of the table are too wide for one value
 
 
 @kernel
 def points(directions: Words, random: Words, quantiles: Floats) -> Floats:
-    """Nets x points x dimensions, uniform or, given 2^16 `quantiles`, mapped through them.
+    """Nets x points x dimensions, uniform or, given 2^16 of its `quantiles`, normal.
 
     `directions` is digits x dimensions, and `random` is nets x (digits + 1) x dimensions.
     """
@@ -48,8 +51,20 @@ def _fill(out: Floats, state: Words, directions: Words, shift: Words, quantiles:
         if len(quantiles):
             for j in range(len(state)):
                 point[j] = quantiles[np.uint64(state[j]) >> np.uint64(16)]
+                if np.uint32(state[j] + _TAIL) < 2 * _TAIL:
+                    point[j] = _tail_quantile(state[j], point[j])
                 state[j] ^= direction[j]
         else:
             for j in range(len(state)):
                 point[j] = (state[j] + 0.5) * 2.0**-32
                 state[j] ^= direction[j]
+
+
+@routine
+def _tail_quantile(word: int, guess: float) -> float:
+    """By Newton's method on the log of the tail's area."""
+    wanted, z = min(word + 0.5, 2.0**32 - word - 0.5) * 2.0**-32, abs(guess)
+    for _ in range(4):
+        area = math.erfc(z / math.sqrt(2)) / 2
+        z += math.log(area / wanted) * area * math.sqrt(2 * math.pi) * math.exp(z * z / 2)
+    return math.copysign(z, guess)

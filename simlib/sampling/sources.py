@@ -79,6 +79,5 @@ def _scipy_directions(dimensions: int, digits: int) -> sobol.Words:
 
 @cache
 def _normal_quantiles() -> Floats:
-    """A table is twenty times faster than the quantile function. Its variance is exactly 1."""
-    quantiles = ndtri((np.arange(2**16) + 0.5) / 2**16)
-    return quantiles / quantiles.std()
+    """A table is twenty times faster than the quantile function. The kernel adds the tails."""
+    return ndtri((np.arange(2**16) + 0.5) / 2**16)

@@ -1,10 +1,13 @@
-"""Truths with no sampling error: closed forms, and quadrature in one dimension."""
+"""Truths with no sampling error: closed forms, and quadrature."""
 
+import math
 from collections.abc import Iterable
+from typing import Any
 
 import numpy as np
 
 from simlib.core.arrays import Floats, Which
+from simlib.core.laws import NoiseLaw
 from simlib.core.predictions import LinearForm, Predictions
 from simlib.core.quadrature import panels
 from simlib.engine.truth.sampled import VALUES_AT_ONCE, point_losses
@@ -39,7 +42,45 @@ def exact_loss(rows: NewRows, fits: Fits, metric: Metric) -> Floats | None:
     if form and (nodes := rows.logit_nodes(form)):
         parts = ((Predictions.of_logits(logit.ravel()), piece) for logit, piece in nodes)
         return _integrate(metric, parts)
-    return _along_the_line(rows, fits, metric, bool(form and not fits.data.classes))
+    loss = _along_the_line(rows, fits, metric, bool(form and not fits.data.classes))
+    if loss is None and metric.closed_form == "squared":
+        return _polynomials_squared_error(rows, fits)
+    return loss
+
+
+def _polynomials_squared_error(rows: NewRows, fits: Fits) -> Floats | None:
+    """Most of it can lie so far out in the tails that a sample nearly always misses it."""
+    degree = _degree(fits.learner)
+    nodes = rows.polynomial_nodes(int(degree)) if 1 < degree < math.inf else None
+    if nodes is None:
+        return None
+    totals = np.zeros(len(fits.data))
+    for X, (weight, law) in nodes:
+        assert isinstance(law, NoiseLaw)
+        at_once = max(1, VALUES_AT_ONCE // X.size)
+        for start in range(0, len(totals), at_once):
+            which = slice(start, start + at_once)
+            each = X.repeat(len(totals[which]), axis=0)
+            predicted = fits.predict(which, each).value.reshape(len(each), -1)
+            totals[which] += (weight * law.squared_error(predicted)).sum(axis=1)
+    return totals
+
+
+def _degree(learner: Any) -> float:
+    """Of its predictions as a polynomial in the features; infinite where they may not be one.
+
+    Kinds go by name, since importing one would tie every stored result to its code.
+    """
+    match learner.kind:
+        case "baseline" | "ols" | "ridge" | "lasso":
+            return 1
+        case "polynomial":
+            return learner.degree
+        case "tuned" | "standardised" | "screened" | "restricted":
+            return max(map(_degree, learner.wrapped()))
+        case "stacked":
+            return _degree(learner.final) * max(map(_degree, learner.learners))
+    return math.inf
 
 
 def _on_every_row(rows: NewRows, fits: Fits, metric: Metric) -> Floats:

@@ -13,6 +13,7 @@ from simlib.core.predictions import LinearForm
 from simlib.core.quadrature import normal_density
 from simlib.kinds.populations.linear_signal import LinearSignal
 from simlib.kinds.populations.new_rows import Piece
+from simlib.sampling.hermite import normal_rule
 
 
 class Linear(LinearSignal):
@@ -77,6 +78,16 @@ class Linear(LinearSignal):
             error = residual.squared_error if loss == "squared" else residual.absolute_error
             total += share * error(0.0)
         return total
+
+    def polynomial_nodes(self, degree: int) -> list[tuple[Floats, Piece]] | None:
+        rule = normal_rule(self.feature_count(), degree) if self.feature_law == "normal" else None
+        if rule is None:
+            return None
+        X, weights = self.correlate(rule[0])[None], rule[1][None]
+        return [
+            (scale * X, Piece(share * weights, NoiseLaw(scale * X @ self.beta, sd, self.noise_df)))
+            for share, scale, sd in self._components
+        ]
 
     def line_edges(self) -> Floats | None:
         if self.feature_count() > 1:

@@ -53,6 +53,10 @@ class NewRows:
         """The exact value of a metric's `closed_form` for linear fits, if it is known."""
         return None
 
+    def polynomial_nodes(self, degree: int) -> list[tuple[Floats, Piece]] | None:
+        """Features (1 x nodes x features) at which such a fit's squared error sums exactly."""
+        return None
+
     def logit_nodes(self, form: LinearForm) -> list[tuple[Floats, Piece]] | None:
         """A quadrature rule over linear classifiers' logits, if their law is known."""
         return None
