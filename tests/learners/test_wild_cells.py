@@ -57,11 +57,29 @@ def test_its_shortcut_equals_the_refit(flaw, n, p, size, classes, alpha, rng):
     assert_shortcut_equals_refit(learner, wild_data(flaw, size, classes, rng, n, p), 1e-6)
 
 
+@pytest.mark.parametrize("size", [3e3, 6e3, 1e4, 1e11, 1e15])
+def test_so_it_does_where_wide_rows_are_separated(size, rng):
+    learner = kind("learners", {"kind": "logistic", "alpha": 0})
+    assert_shortcut_equals_refit(learner, wild_data("several", size, 2, rng, 15, 25), 1e-6)
+
+
 @pytest.mark.parametrize("size", SIZES)
 def test_the_optimum_with_more_features_than_rows(size, rng):
     data, fresh = wild_data("several", size, 2, rng, 16, 20), rng.normal(size=(9, 20))
     found = kind("learners", "logistic").share(data).predict(slice(None), fresh[None])
     assert_close(found.probability, precise_probabilities(data.X[0], data.y[0], fresh, 2, 1), 1e-6)
+
+
+@pytest.mark.parametrize("size", [1e9, 1e15])
+@pytest.mark.parametrize("classes", [2, 4])
+def test_a_separated_class_under_a_penalty_that_the_units_make_tiny(classes, size, rng):
+    data, learner = random_data(rng, 30, 3, classes - 1), kind("learners", "logistic")
+    X = size * data.X[0]
+    y = np.where(X[:, 0] > size / 2, 0, 1 + data.y[0])
+    fits = learner.share(batch(X, y, classes))
+    expected = precise_probabilities(X, y, X / 2, classes, 1)
+    assert_close(fits.predict(slice(None), X[None] / 2).probability, expected, 1e-6)
+    assert_shortcut_equals_refit(learner, fits.data, 1e-6)
 
 
 @pytest.mark.parametrize("size", SIZES)

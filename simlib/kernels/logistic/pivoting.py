@@ -5,6 +5,8 @@ import numpy as np
 from simlib.core.arrays import Floats
 from simlib.kernels.compile import kernel
 
+_CANCELLED = 1e-12  # of the terms that made an entry; what is left below it is rounding
+
 
 @kernel
 def reduce_columns(A: Floats, weights: Floats) -> None:
@@ -13,7 +15,7 @@ def reduce_columns(A: Floats, weights: Floats) -> None:
     Each pivot ends as 1 and the largest of its column. Rows of weight 0 are only carried along.
     """
     width = A.shape[1]
-    ratios = np.empty(width)
+    ratios, terms = np.empty(width), np.abs(A)
     for done in range(width):
         row, column, largest = 0, done, 0.0
         for i in range(len(A)):
@@ -22,12 +24,14 @@ def reduce_columns(A: Floats, weights: Floats) -> None:
                     row, column, largest = i, j, weights[i] * abs(A[i, j])
         for i in range(len(A)):
             A[i, done], A[i, column] = A[i, column], A[i, done]
+            terms[i, column] = terms[i, done]
         for j in range(done + 1, width):
             ratios[j] = A[row, j] / A[row, done]
         for i in range(len(A)):
             own = A[i, done]
             for j in range(done + 1, width):
                 A[i, j] -= own * ratios[j]
+                terms[i, j] += abs(own * ratios[j])
+                if abs(A[i, j]) < _CANCELLED * terms[i, j]:
+                    A[i, j] = terms[i, j] = 0.0
             A[i, done] = own / largest
-        for j in range(done + 1, width):
-            A[row, j] = 0.0

@@ -45,6 +45,7 @@ _TOLERANCE = 1e-7  # on the error left in a test row's logit
 _MOST_STEPS = 40
 _LEAST_PIVOT = 1e-2
 _LONGEST_MOVE = 12.0  # in logits; beyond it the gradient can vanish far from the optimum
+_LONGEST_ROW = 1e4  # whitened; rounding in a chance moves a logit by its square times as much
 _GROUP = 16  # splits iterated at once
 
 
@@ -135,6 +136,8 @@ def _prepare(
     for i in range(rows):
         length[i] = np.sqrt(dot(Z[i], Z[i]))
         set_scaled(rooted[i], np.sqrt(curvature[i]), Z[i])
+        if not length[i] < _LONGEST_ROW:
+            return False
     return True
 
 

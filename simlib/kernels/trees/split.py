@@ -88,7 +88,7 @@ def best_split(
         work.scale[k] = 1 / k if many_classes else size / (k * float(size - k))
     tie = _TIE * (size if many_classes else impurity)
     feature, count, to_beat = -1, 0, -1.0
-    wanted, draw, any_varies = data.tried, key, False
+    wanted, draw, any_varies, held_place = data.tried, key, False, 0.0
     for turn in range(p + 1):
         j = turn
         if turn == p:  # one more feature, if all those tried are constant here
@@ -104,9 +104,8 @@ def best_split(
         x = data.columns[b, j]
         if x[ordered[0]] == x[ordered[-1]]:
             continue
-        any_varies, bar = True, to_beat
-        if data.shuffled and feature >= 0 and _place(j, key) < _place(feature, key):
-            bar -= 2 * tie  # so that a tie is enough
+        any_varies, place = True, _place(j, key) if data.shuffled else 0.0
+        bar = to_beat - 2 * tie * (place < held_place)  # for an earlier feature, a tie is enough
         if many_classes:
             found, bar = _scan_gini(ordered, x, y, size, squares, data.min_leaf, bar, tie, work)
         elif size == high - low:
@@ -114,7 +113,7 @@ def best_split(
         else:
             found, bar = _scan_squares(ordered, x, True, data.min_leaf, bar, tie, work)
         if found:
-            feature, count, to_beat = j, found, bar
+            feature, count, to_beat, held_place = j, found, bar, place
     return feature, count
 
 

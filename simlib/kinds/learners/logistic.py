@@ -21,7 +21,7 @@ from simlib.kinds.learners.base import Fits, FitWarning, Learner
 from simlib.kinds.learners.row_space import RowSpace
 from simlib.kinds.learners.softmax import Discriminants, SoftmaxFits, near_ties
 from simlib.kinds.learners.wide import ScaledSolver, solve_flagged
-from simlib.kinds.learners.wild_logistic import fit_wild, has_wild_cells
+from simlib.kinds.learners.wild_logistic import fit_wild, has_wild_cells, may_have_wild_cells
 
 SEPARATION = "the classes are separated in a training set, so no finite fit exists"
 _NONE = np.zeros(0, np.int64)  # as the full fits' status: there are none to start from
@@ -205,7 +205,7 @@ class _LogisticFits(SoftmaxFits):
 
     @cached_property
     def _wild(self) -> Flags:
-        return has_wild_cells(self.data.X)
+        return may_have_wild_cells(self.data.X)
 
     def _note_separation(self, datasets: Ints) -> Flags:
         """Returns those to refit instead, since a wild cell can pass for separation."""

@@ -19,16 +19,22 @@ from simlib.kinds.learners.softmax import Discriminants
 _WILD = 1e4  # times the ordinary gap between two rows
 _FARTHEST = 100.0  # ordinary deviations; a row beyond counts as this far out for rank and margins
 _SURE = 40.0  # a class this far behind in logit has no chance that a double can hold beside 1
+_SAFE_STEP = 0.1  # one this short descends, even where rounding hides its slope
 _LAST_STEP = 1e-7
 _MOST_STEPS = 500
 
 
-def has_wild_cells(X: Floats) -> Flags:
+def has_wild_cells(X: Floats, factor: float = _WILD) -> Flags:
     """For each dataset: whether in some column a quarter of the gaps between rows are dwarfed."""
     gaps = np.abs(np.diff(X, axis=1))
     real = gaps > 0
-    dwarfed = real & (_WILD * gaps < gaps.max(axis=1, keepdims=True))
+    dwarfed = real & (factor * gaps < gaps.max(axis=1, keepdims=True))
     return (4 * dwarfed.sum(axis=1) > real.sum(axis=1)).any(axis=1)
+
+
+def may_have_wild_cells(X: Floats) -> Flags:
+    """With a margin for what some of the rows may show."""
+    return has_wild_cells(X, _WILD / 30)
 
 
 def fit_wild(X: Floats, y: Ints, classes: int, alpha: float) -> tuple[Discriminants, bool]:
@@ -100,7 +106,9 @@ class _Search:
         for _ in range(_MOST_STEPS):
             step, move = self._step(penalty, penalty[:0])
             size = (np.abs(move) / (1 - self._logits / _SURE)).max()
-            length = 1.0 if size < 0.1 else self._best_length(step, move, penalty)
+            length = 1.0
+            if size > _SAFE_STEP:
+                length = max(self._best_length(step, move, penalty), _SAFE_STEP / size)
             self._logits += length * move
             self.beta = self._from_leaders(self.beta) + length * self._from_leaders(step)
             if size < _LAST_STEP or previous <= size < 0.01:  # so near, only rounding stalls it
