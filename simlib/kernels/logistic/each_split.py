@@ -13,7 +13,7 @@ from simlib.kernels.simd.tiles import square
 from simlib.kernels.splits import changes
 
 _FEW_UNKNOWNS = 8  # then a Hessian costs hardly more than a gradient
-_LEAST_SHARE = 1e-8  # of a penalised column's squared length, that the others must leave to it
+_LEAST_SHARE = 1e-8  # of a diagonal entry that its pivot must keep, penalty included
 
 
 @kernel
@@ -68,6 +68,8 @@ def fit(
                     hessian = square(unknowns)
                 room = factors[b] if rule == NEAR else hessian
                 status[s] = newton(problem, room, history.scratch)
+                if status[s] == CONVERGED and least_share(room, unknowns) < _LEAST_SHARE:
+                    status[s] = FAILED  # its last step may have been short only by rounding
             copy(last[b], problem.beta)
             for t in range(splits.test_start[s], splits.test_start[s + 1]):
                 for a in range(logits):

@@ -8,7 +8,7 @@ import numpy as np
 
 from simlib.core.arrays import Floats
 from simlib.kernels.compile import routine
-from simlib.kernels.linalg import cholesky, least_share, set_scaled, solve
+from simlib.kernels.linalg import cholesky, set_scaled, solve
 from simlib.kernels.logistic.objective import (
     Problem,
     advance,
@@ -25,7 +25,6 @@ VANISHING = 1e-11
 GROWTH = 1e-2  # separated logits grow by about 4% each time that penalty falls by a factor e
 _LAST_STEP = 1e-5  # in logits; Newton's method then leaves an error of about its square
 _MOST_STEPS = 200
-_LEAST_SHARE = 1e-9  # of a Hessian's pivots; below it, a short step may be only rounding
 
 
 @routine
@@ -49,7 +48,7 @@ def newton(problem: Problem, hessian: Floats, scratch: Floats) -> int:
             return FAILED
         advance(problem, 1.0)
         if largest < _LAST_STEP:
-            return CONVERGED if least_share(hessian, len(problem.beta)) > _LEAST_SHARE else FAILED
+            return CONVERGED
         # A step that moves no logit by more than 1 always descends. A longer one is halved
         # until the objective is still falling at its end.
         length = 1.0
