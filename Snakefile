@@ -7,16 +7,12 @@ include: "workflow/rules/plan.smk"
 rule all:
     default_target: True
     input:
-        "reports/index.html",
-        STUDY.stamp,
-        STUDY.inputs,
+        lambda w: targets(PLANS.targets(STUDY)),
 
 
 rule replicate:
     input:
-        "reports/replications.html",
-        REPLICATIONS.stamp,
-        REPLICATIONS.inputs,
+        lambda w: targets(PLANS.targets(PLANS.replications)),
 
 
 include: "workflow/rules/simulate.smk"

@@ -16,10 +16,12 @@ SNAKEMAKE += ["--workflow-profile", ROOT / "profiles" / "default"]
 _IN_PYTHON = [sys.executable, "-c", "import sys, simlib; simlib.run(sys.argv[1])"]
 _AS_ONE_JOB = """
 import sys, pathlib
-from simlib.pipeline.store import Store
+from simlib.pipeline import costs, digests, store
 from simlib.scenario.model import load_scenario
-for unit in load_scenario(sys.argv[1]).units:
-    Store(pathlib.Path("job", sys.argv[2])).fill(unit, range(int(sys.argv[2])))
+units = load_scenario(sys.argv[1]).units
+raw = store.Store(pathlib.Path("job", sys.argv[2]), digests.Digests(units), costs.trusted_seconds)
+for unit in units:
+    raw.fill(unit, range(int(sys.argv[2])))
 """
 # From a small process, since a child's peak memory starts at its parent's.
 _WATCHER = """

@@ -12,6 +12,7 @@ from benchmarks.cases import FAMILIES, LEARNERS, METRICS, SIZES
 from benchmarks.timing import heading, ratio, row, seconds
 from simlib.engine.reproducible import reproducible
 from simlib.engine.simulate import Simulation
+from simlib.pipeline import costs
 from simlib.scenario.model import load_scenario
 
 _ROUND, LONGEST = 0.015, 10.0  # seconds
@@ -71,7 +72,7 @@ def _cell(case, unit, family, truth_seconds):
     theirs = times.pop("splits")
     return times | {
         "metric": metric.label,
-        "estimated": unit.seconds,
+        "estimated": costs.seconds(unit),
         "loop_dataset": theirs,
         "loop_replicate": theirs + truth_seconds(metric.label if case.classifies else "mse"),
     }
@@ -98,7 +99,9 @@ def _cells(case, size, turn, families):
             continue
         unit = _unit(case, size, family, np.roll(METRICS[case.classifies], turn + index).tolist())
         if unit and unit.learner.kind.width(unit.shape) <= _MOST_TERMS:
-            timed = _cell(case, unit, family, truth_seconds) if unit.seconds < LONGEST else {}
+            timed = (
+                _cell(case, unit, family, truth_seconds) if costs.seconds(unit) < LONGEST else {}
+            )
             yield {"learner": case.name, "shape": str(size), "family": family, **timed}
 
 

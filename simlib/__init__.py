@@ -15,6 +15,8 @@ _HOMES = {
     "Learner": "simlib.kinds.learners.base",
     "Scheme": "simlib.kinds.schemes.base:PlainScheme",
     "Metric": "simlib.kinds.metrics.base",
+    "Interval": "simlib.kinds.intervals.base",
+    "Trial": "simlib.kinds.trial",
     "Dataset": "simlib.core.datasets",
     "Predictions": "simlib.core.predictions",
 }

@@ -24,7 +24,7 @@ def _plain_errors() -> Iterator[None]:
     gc.set_threshold(100_000)  # imports make many objects and no garbage
     try:
         yield
-    except (InputError, OSError) as error:
+    except (InputError, OSError, ImportError) as error:
         typer.echo(f"Error: {error}", err=True)
         raise typer.Exit(1) from None
 
@@ -51,9 +51,9 @@ def run(
 @app.command()
 def check(scenarios: Annotated[Path, typer.Argument(help="A scenario file or a folder.")]) -> None:
     """Check scenarios without running them, and show what they expand to."""
+    from simlib.pipeline.overview import scenario_as_text
     from simlib.scenario.document import scenario_files
     from simlib.scenario.model import load_scenario
-    from simlib.scenario.overview import scenario_as_text
 
     with _plain_errors():
         for path in scenario_files(scenarios):
@@ -108,7 +108,7 @@ def advise(
 ) -> None:
     """Which scheme to use on your table, what error to expect, and how sure that is."""
     from simlib.advisor.advise import advise
-    from simlib.advisor.page import reading
+    from simlib.advisor.page import check_free, reading
     from simlib.advisor.snippet import ROWS_FILE
     from simlib.scenario.document import read_entry
 
@@ -118,6 +118,7 @@ def advise(
         options: dict[str, Any] = {"group": group, "time": time, "metric": metric, "task": task}
         options |= {"drop": drop or (), "keep": keep or (), "decimal": decimal}
         learners = [read_entry(each) for each in learner] if learner else None
+        check_free(out)
         advice = advise(file, target, learners, budget=budget, seed=seed, **options)
         typer.echo(f"Read. {' '.join(reading(advice))}\n{advice}")
         typer.echo(f"Wrote {advice.write(out)}, and the code in {out / 'validate.py'}")
@@ -128,7 +129,7 @@ def list_kinds(
     plugin: Annotated[list[Path] | None, typer.Option(help="Show this file's kinds too.")] = None,
     markdown: Annotated[bool, typer.Option("--markdown", help="As a Markdown page.")] = False,
 ) -> None:
-    """List every population, learner, scheme and metric, with its settings."""
+    """List every population, learner, scheme, interval and metric, with its settings."""
     from simlib.scenario.catalog import Catalog
     from simlib.scenario.reference import kinds_as_markdown, kinds_as_text
 

@@ -16,11 +16,17 @@ class FitError(Exception):
     """A replicate cannot be computed. The message is recorded as its reason."""
 
 
-def is_the_machines(error: BaseException) -> bool:
+def is_the_machines(error: BaseException | None) -> bool:
     """Whether another run might not meet it. Such an error must never be stored as a result."""
-    return isinstance(error, MemoryError) or (
-        isinstance(error, OSError) and error.errno in _SHORTAGES
-    )
+    if error is None:
+        return False
+    if isinstance(error, MemoryError | ImportError):
+        return True
+    if isinstance(error, OSError) and error.errno in _SHORTAGES:
+        return True
+    # scikit-learn's searches quote their fits' errors, and others raise anew in place of theirs.
+    quoted = any(f"\n{name}: " in str(error) for name in ("ImportError", "ModuleNotFoundError"))
+    return quoted or is_the_machines(error.__cause__)
 
 
 @contextmanager
@@ -34,8 +40,21 @@ def tolerating_failure() -> Iterator[None]:
 
 def describe(error: BaseException) -> str:
     """An exception as one line for a table."""
-    text = " ".join(str(error).split())[:300]
+    text = " ".join(str(error).split())
+    if len(text) > 400:  # a quoted traceback has its cause at the end
+        text = f"{text[:150]} ... {text[-250:]}"
     return text if isinstance(error, FitError | InputError) else f"{type(error).__name__}: {text}"
+
+
+@contextmanager
+def blaming(label: str) -> Iterator[None]:
+    """Whatever the user's model, metric or splitter raises is bad input, and says whose."""
+    try:
+        yield
+    except Exception as error:
+        if is_the_machines(error):
+            raise
+        raise InputError(f"{label}: {describe(error)}") from error
 
 
 def suggest(name: object, valid: Iterable[str]) -> str:

@@ -4,7 +4,12 @@ import numpy as np
 
 from simlib.core.datasets import Dataset, Datasets
 from simlib.core.splits import pack
+from simlib.engine.simulate import Simulation
 from simlib.kinds.learners.base import Fits
+from simlib.pipeline.costs import trusted_seconds
+from simlib.pipeline.digests import Digests
+from simlib.pipeline.store import Store
+from simlib.results.store import write_outcomes
 from simlib.sampling.streams import Streams
 from simlib.scenario.catalog import Catalog
 from simlib.scenario.entries import expand
@@ -41,6 +46,16 @@ def every_kind_of_split(data, rng):
         yield kind("schemes", scheme).splits(data, STREAMS)
     resamples = [(rng.integers(n, size=n + extra), every) for extra in (0, 0, 3)]
     yield pack([[*resamples, (every[: n // 2 + 1], every[-1:]), (np.r_[every, 0], every)]], n)
+
+
+def store(scenario, folder):
+    folder.mkdir(parents=True)
+    every = range(scenario.replicates)
+    write_outcomes(scenario, (Simulation(unit).run(every) for unit in scenario.units), folder)
+
+
+def raw_store(folder, *units):
+    return Store(folder, Digests(units), trusted_seconds)
 
 
 def numbers(predictions):

@@ -18,6 +18,8 @@ SETTINGS = {
     "sklearn": [
         {"estimator": f"sklearn.dummy.Dummy{name}"} for name in ("Regressor", "Classifier")
     ],
+    "pipeline": [{"steps": ["sklearn.impute.SimpleImputer", "sklearn.dummy.DummyRegressor"]}],
+    "transformed": [{"learner": NEAR, "step": "sklearn.preprocessing.Binarizer", "when": "before"}],
     "forest": [{"trees": 2}],
     "tuned": [{"candidates": [NEAR, "baseline"], "inner": TWO_FOLDS}],
     "screened": [{"learner": NEAR, "keep": 2}],
@@ -46,8 +48,12 @@ SETTINGS = {
 }
 
 
+SCORERS = {"sklearn": [{"scorer": "neg_max_error"}]}
+
+
 def entries(family):
-    return [{"kind": name, **each} for name in KINDS[family] for each in SETTINGS.get(name, [{}])]
+    settings = SCORERS if family == "metrics" else SETTINGS
+    return [{"kind": name, **each} for name in KINDS[family] for each in settings.get(name, [{}])]
 
 
 @pytest.mark.parametrize("data", entries("data"), ids=str)

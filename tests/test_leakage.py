@@ -45,6 +45,8 @@ def moves(learner, scheme, rng):
     data = kind("data", {"kind": "grouped", "features": 12, "group_size": 1.3}).datasets(
         60, Streams("1", range(1))
     )
+    if scheme == {"kind": "group_chain"}:
+        data = replace(data, columns={**data.columns, "time": np.arange(60)[None] % 12})
     splits, learner = kind("schemes", scheme).splits(data, STREAMS), kind("learners", learner)
     split = splits.total - 1
     y, slots = data.y.copy(), splits.test_slots(np.array([split]))

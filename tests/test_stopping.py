@@ -1,6 +1,7 @@
+import json
+
 import simlib
-from simlib.pipeline.collect import collect
-from simlib.scenario.model import load_scenario
+from tests.drills.support import run
 
 BASE = {
     "n": [20, 200],
@@ -18,8 +19,9 @@ def test_each_unit_stops_at_its_precision_with_the_same_numbers(tmp_path):
     assert summary.replicates[2] == 200 < summary.replicates[0] < 5000
     assert simlib.run(BASE, int(summary.replicates[0])).summary.bias[0] == summary.bias[0]
     assert simlib.run(BASE, int(summary.replicates[0] * 2 / 3 + 0.9)).summary.bias_mcse[0] > 0.02
-    collect(load_scenario(BASE | {"precision": 0.02}), tmp_path)
-    assert simlib.load(tmp_path).replicates.equals(result.replicates)
+    (path := tmp_path / "mine.yaml").write_text(json.dumps(BASE | {"precision": 0.02}))
+    run(path, tmp_path)
+    assert simlib.load(tmp_path / "results/mine").replicates.equals(result.replicates)
 
 
 def test_the_cap_holds_and_is_reported():

@@ -10,8 +10,8 @@ import numpy as np
 import pandas as pd
 
 from simlib.advisor.answer import Answer, Comparison
-from simlib.advisor.evidence import FEWEST_TO_RANK, Study, candidates, run_study, single_split
-from simlib.advisor.snippet import has_equivalent
+from simlib.advisor.evidence import FEWEST_TO_RANK, Study, candidates, run_study
+from simlib.advisor.preparation import prepared
 from simlib.calibration.pivot import calibrate
 from simlib.calibration.surrogates import fit_surrogates
 from simlib.core.arrays import Floats
@@ -21,17 +21,19 @@ from simlib.engine.reproducible import reproducible
 from simlib.errors import InputError, describe
 from simlib.files.digests import digest
 from simlib.ingest.table import Roles, Table, load_table
-from simlib.kinds.evaluate import hold_out
+from simlib.kinds.evaluate import BySplits
 from simlib.kinds.learners.base import Fits, Learner
 from simlib.kinds.learners.baseline import Baseline
+from simlib.kinds.learners.estimator import Estimator
 from simlib.kinds.metrics.base import Metric
 from simlib.kinds.metrics.regression import Mse
+from simlib.kinds.pairing import DEFAULT_METRICS, implied_task, mismatch
 from simlib.kinds.populations.base import learner_seeds
 from simlib.kinds.schemes.base import PlainScheme
-from simlib.kinds.schemes.scoring import HeldOut
-from simlib.kinds.wrappers.on_table import on_table
+from simlib.kinds.schemes.usual import single_split
+from simlib.kinds.scoring import HeldOut
+from simlib.kinds.wrappers.on_table import AsGiven
 from simlib.sampling.streams import Streams
-from simlib.scenario.applicability import DEFAULT_METRICS, mismatch
 from simlib.scenario.catalog import built_in_catalog
 from simlib.scenario.entries import expand
 
@@ -80,11 +82,7 @@ def advise(
         [] if learner is None else [each.kind for each in expand("learners", learner, catalog)]
     )
     scored = None if metric is None else expand("metrics", metric, catalog)[0].kind
-    suited = [
-        t
-        for t in BOTH_TASKS
-        if all(each.supports(t) for each in learners) and t in getattr(scored, "tasks", t)
-    ]
+    implied = implied_task(learners, [scored] if scored else [])
     lists = [[each] if isinstance(each, str) else each for each in (drop, keep)]
     roles = Roles(
         target,
@@ -92,7 +90,7 @@ def advise(
         time,
         lists[0],
         lists[1],
-        task or (suited[0] if len(suited) == 1 else None),
+        task or implied,
         decimal,
     )
     table = load_table(data, roles)
@@ -101,10 +99,14 @@ def advise(
         expand("learners", "logistic" if table.data.classes else "ridge", catalog)[0].kind
     ]
     scored = scored or expand("metrics", DEFAULT_METRICS[found], catalog)[0].kind
+    if not (scored.has_influence and scored.in_sklearn()):
+        raise InputError(
+            f"{scored.label()}: advice needs a built-in metric with an error for each row"
+        )
     for each in learners:
-        if reason := mismatch(found, each, scored):
+        if reason := mismatch(Datasets.of(table.data).shape, each, scored):
             raise InputError(f"{each.label()}: {reason}")
-        if not has_equivalent(each):
+        if not (isinstance(each, Estimator) or each.in_sklearn("")):
             raise InputError(f"{each.kind}: pass a wrapper as a scikit-learn pipeline, in Python")
     with reproducible():
         return _Adviser(table, scored, level, seed).advise(learners, budget)
@@ -119,6 +121,7 @@ class _Adviser:
 
     def advise(self, learners: list[Learner], budget: float) -> Advice:
         fits, metric = self._share(learners[0]), self.metric
+        notes = fits.learner.notes() if isinstance(fits.learner, AsGiven) else None
         self._held(fits, single_split(self.shape))  # so that loading kernels is not timed
         start = clock.monotonic()
         self._held(fits, single_split(self.shape))
@@ -129,7 +132,7 @@ class _Adviser:
         usual = schemes[0]
         held = self._held(fits, usual)
         surrogates = fit_surrogates(self.data[0], self.table.encoding.one_hot)
-        simulated = on_table(learners[0], self.table.encoding, simulated=True)
+        simulated = self._prepared(learners[0], simulated=True)
         study = run_study(
             surrogates,
             self.shape,
@@ -163,9 +166,11 @@ class _Adviser:
             single_splits=self._single_splits(fits, int(np.clip(affordable / 10, 5, _SEEDS))),
             comparisons=self._compare(fits, [Baseline(), *learners[1:]], usual, repeats),
             doubts=self._doubts(held)
+            + [f"{text}." for text in notes or []]
             + [f"A fit warned: {text}." for text in fits.warnings.values()],
             source=self.table,
             study=study,
+            as_given=notes == [],
         )
 
     def _calibrated(self, scheme: PlainScheme, held: HeldOut, study: Study) -> tuple[float, float]:
@@ -174,13 +179,16 @@ class _Adviser:
         return calibrate(wald.value[0], spread, study.calibration(scheme), self.metric, self.level)
 
     def _share(self, learner: Learner) -> Fits:
-        return on_table(learner, self.table.encoding).share(
-            self.data, self.metric.needs_probabilities
-        )
+        return self._prepared(learner).share(self.data, self.metric.needed_outputs)
+
+    def _prepared(self, learner: Learner, simulated: bool = False) -> Learner:
+        return prepared(learner, self.table.encoding, self.data[0], simulated)
 
     def _held(self, fits: Fits, scheme: PlainScheme) -> HeldOut:
         try:
-            return hold_out(fits, scheme.seeded_splits(self.data, self.streams), self.level)
+            return BySplits(
+                scheme, fits, scheme.seeded_splits(self.data, self.streams), self.level
+            ).held
         except Exception as error:
             raise InputError(f"{scheme.name()} fails on this table: {describe(error)}") from error
 
@@ -202,7 +210,8 @@ class _Adviser:
         metric = Mse() if self.metric.kind == "rmse" else self.metric
         held, found = self._held(fits, scheme), []
         for rival in rivals:
-            both = replace(held, rival=self._held(self._share(rival), scheme).predictions)
+            theirs = self._held(self._share(rival), scheme).predictions
+            both = replace(held, terms=[*held.terms, (-1, theirs)])
             gap = scheme.estimate(both, metric)
             name = "the baseline" if rival == Baseline() else rival.describe()
             found.append(
@@ -229,7 +238,7 @@ class _Adviser:
             )[::-1]
             worst = max(1, round(len(losses) / 100))
             normal = 2 * np.log(len(losses)) / len(losses)  # the largest normal square's share
-            if self.metric.closed_form == "zero_one":
+            if self.metric.is_share:
                 if losses.sum() < 5:
                     doubts.append("Under five rows are misclassified, so any interval is doubtful.")
             elif (share := losses[:worst].sum() / losses.sum()) > max(_TOP_HEAVY, 2 * normal):

@@ -10,12 +10,13 @@ import pandas as pd
 from simlib.advisor.evidence import FEWEST_TO_RANK, MOST_DRAWS, Study
 from simlib.advisor.snippet import snippet
 from simlib.core.arrays import Floats
+from simlib.core.words import count
 from simlib.ingest.table import Table
 from simlib.kinds.learners.base import Learner
 from simlib.kinds.metrics.base import Metric
 from simlib.kinds.schemes.base import PlainScheme
 from simlib.report.evidence import Measured
-from simlib.report.wording import count, decimals, digits, listing, number, percent
+from simlib.report.wording import decimals, digits, listing, number, percent
 
 
 class Comparison(NamedTuple):
@@ -49,6 +50,7 @@ class Answer:
     doubts: list[str]
     source: Table
     study: Study
+    as_given: bool  # whether the learner gets the table's own columns
 
     @property
     def table(self) -> pd.DataFrame:
@@ -64,7 +66,7 @@ class Answer:
         return self.code_reading(None)
 
     def code_reading(self, rows: Path | None) -> str:
-        return snippet(self.source, self.learner, self.scheme, self.metric, rows)
+        return snippet(self.source, self.learner, self.scheme, self.metric, rows, self.as_given)
 
     def __repr__(self) -> str:
         return "\n".join(f"{lead} {text}" for lead, text in self.answer())
@@ -118,11 +120,9 @@ class Answer:
 
     def _why(self) -> str:
         data = self.source.data
-        why = (
-            "It keeps each group on one side. "
-            if data.groups is not None
-            else "It never trains on the future. " * (data.time is not None)
-        )
+        why = "" if data.time is None else "It never trains on the future. "
+        if data.groups is not None:
+            why = "It keeps each group on one side. "
         if self.study.draws < FEWEST_TO_RANK:
             return f"{why}It is the usual choice: there was no time to rank the schemes."
         table = self.evidence

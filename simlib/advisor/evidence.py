@@ -5,31 +5,27 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
-from tqdm import tqdm
 
 from simlib.calibration.calibrated import Calibrated, draws_of, simulation
 from simlib.calibration.pivot import Draws
 from simlib.calibration.surrogates import Surrogate
 from simlib.core.datasets import Shape
+from simlib.core.progress import progress_bar
 from simlib.engine.measures import mean_and_error, measures, paired_differences
 from simlib.engine.outcomes import Outcomes
 from simlib.errors import InputError
 from simlib.kinds.learners.base import Learner
 from simlib.kinds.metrics.base import Metric
 from simlib.kinds.schemes.base import PlainScheme
-from simlib.kinds.schemes.groups import GroupHoldout, GroupKFold, LeaveGroupOut
-from simlib.kinds.schemes.holdout import Holdout
-from simlib.kinds.schemes.kfold import KFold, LeaveOneOut
-from simlib.kinds.schemes.time import ForwardChain, LastBlock
+from simlib.kinds.schemes.groups import GroupKFold
+from simlib.kinds.schemes.kfold import KFold
+from simlib.kinds.schemes.time import ForwardChain
+from simlib.kinds.schemes.usual import exhaustive, single_split
 from simlib.report.evidence import Measured
-from simlib.report.findings.ranking import NEAR_BEST
+from simlib.report.findings.ranking import cheapest_near_best
 
 MOST_DRAWS, FEWEST_TO_RANK = 500, 30  # from each surrogate
 _LARGEST_FOR_SINGLES = 1000  # rows or groups, left out one at a time
-
-
-def single_split(shape: Shape) -> PlainScheme:
-    return GroupHoldout() if shape.groups else LastBlock() if shape.times else Holdout()
 
 
 def candidates(shape: Shape, metric: Metric, affordable_fits: float) -> list[PlainScheme]:
@@ -41,7 +37,6 @@ def candidates(shape: Shape, metric: Metric, affordable_fits: float) -> list[Pla
             GroupKFold(folds=5, repeats=5),
             GroupKFold(folds=10),
         ]
-        others += [LeaveGroupOut()] * (shape.groups <= _LARGEST_FOR_SINGLES)
     elif shape.times:
         others += [ForwardChain(folds=2), ForwardChain(folds=10)]
     else:
@@ -49,7 +44,8 @@ def candidates(shape: Shape, metric: Metric, affordable_fits: float) -> list[Pla
         others += [
             KFold(folds=k, repeats=r, stratified=stratified) for k, r in [(5, 1), (10, 1), (5, 10)]
         ]
-        others += [LeaveOneOut()] * (shape.n <= _LARGEST_FOR_SINGLES)
+    if not shape.times and (shape.groups or shape.n) <= _LARGEST_FOR_SINGLES:
+        others.append(exhaustive(shape))
     chosen = [Calibrated(repeats=3 if affordable_fits >= 60 else 1).plain(shape)]
     if reason := chosen[0].refusal(shape) or chosen[0].metric_refusal(shape, metric):
         raise InputError(f"the table cannot be validated: {reason}")
@@ -111,8 +107,8 @@ class Study:
             .groupby("scheme", sort=False)[["rmse_ratio", "fits"]]
             .max()
         )
-        near = worst[worst.rmse_ratio <= max(1 + NEAR_BEST, worst.rmse_ratio.min())]
-        return next(each for each in self.schemes if each.name() == near.fits.idxmin())
+        name = cheapest_near_best(dict(worst.rmse_ratio), dict(worst.fits))
+        return next(each for each in self.schemes if each.name() == name)
 
 
 def run_study(
@@ -135,7 +131,7 @@ def run_study(
     }
     parts: dict[str, list[tuple[Outcomes, Outcomes]]] = {name: [] for name in pairs}
     start, done, step = time.monotonic(), 0, 1
-    with tqdm(total=MOST_DRAWS, delay=2, leave=False, desc="Simulating", unit=" datasets") as bar:
+    with progress_bar(MOST_DRAWS, delay=2, desc="Simulating", unit=" datasets") as bar:
         while step > 0:
             began = time.monotonic()
             for name, (own, larger) in pairs.items():  # a truth varies little, so needs fewer draws

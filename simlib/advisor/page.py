@@ -9,13 +9,17 @@ from matplotlib.axes import Axes
 
 from simlib.advisor.answer import Answer
 from simlib.advisor.snippet import ROWS_FILE
+from simlib.core.words import count
+from simlib.files.owned import Owned
+from simlib.files.result_files import Page
 from simlib.report.blocks import Block, Bullets, Code, Paragraph, Section, Table
 from simlib.report.evidence import Measured
 from simlib.report.figures.axes import ROW_HEIGHT, ROWS_LEFT, bar, rows_axis
 from simlib.report.figures.canvas import Panel, Plot, save
 from simlib.report.formats import write_pages
-from simlib.report.wording import count, listing, number
+from simlib.report.wording import listing, number
 
+_PAGES = "advice.html", "advice.md"
 _CHOSEN, _OTHER = "#0072B2", "#aab1bb"
 _SURROGATES = (
     "Two populations were fitted to your table: a smooth one (a penalised linear model) and a "
@@ -27,12 +31,22 @@ _SURROGATES = (
 )
 
 
+def check_free(out: Path) -> None:
+    Owned(out, "advice").check_free([*_PAGES, "validate.py", ROWS_FILE])
+
+
 def write_page(advice: Answer, out: Path) -> Path:
+    with Owned(out, "advice").replacing() as folder:
+        _write(advice, folder, (out / ROWS_FILE).absolute())
+    return out / _PAGES[0]
+
+
+def _write(advice: Answer, out: Path, rows: Path) -> None:
     figures, panels = out / "figures" / "advice-evidence", out / "panels" / "advice-evidence"
     for folder in (figures, panels):
         folder.mkdir(parents=True, exist_ok=True)
     advice.table.to_parquet(out / ROWS_FILE)
-    code = advice.code_reading((out / ROWS_FILE).absolute())
+    code = advice.code_reading(rows)
     (out / "validate.py").write_text(code, encoding="utf-8")
     picture = save(_plot(advice), figures, panels)
     sections = [
@@ -57,13 +71,10 @@ def write_page(advice: Answer, out: Path) -> Path:
     title = f"How well can '{advice.source.target}' be predicted?"
     write_pages(
         out,
-        "advice.html",
-        "advice.md",
-        title,
+        Page(*_PAGES, title),
         "RMSE is an estimate's typical distance from the true error; ± is one Monte Carlo error.",
         sections,
     )
-    return out / "advice.html"
 
 
 def reading(advice: Answer) -> list[str]:
@@ -86,7 +97,14 @@ def reading(advice: Answer) -> list[str]:
 def _what_was_read(advice: Answer) -> list[Block]:
     table = advice.source
     roles = {table.target: "target", table.group: "group", table.time: "time"}
-    kinds = {"M": "date", "b": "yes or no", "f": "number", "i": "number", "u": "number"}
+    kinds = {
+        "M": "date",
+        "m": "duration",
+        "b": "yes or no",
+        "f": "number",
+        "i": "number",
+        "u": "number",
+    }
     columns = pd.DataFrame(
         [
             (
@@ -103,7 +121,7 @@ def _what_was_read(advice: Answer) -> list[Block]:
     caption = (
         "Inside each split, a gap in a number gets the training mean, each category (and a gap) "
         "gets a column, and all columns are standardised. A category that no training row has gets "
-        "no effect. A pipeline of your own gets the columns as they are."
+        "no effect. A scikit-learn model gets the columns as they are, if it can take them."
     )
     listed = Table(
         "columns",

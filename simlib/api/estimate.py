@@ -3,6 +3,8 @@
 import copy
 import math
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import replace
 from functools import lru_cache
 from typing import Any
 
@@ -11,25 +13,33 @@ import pandas as pd
 from numpy.typing import ArrayLike
 
 from simlib.api.estimate_table import Row, as_frame
-from simlib.core.arrays import lengths
-from simlib.core.datasets import Dataset, Datasets
-from simlib.core.kind import Task
+from simlib.api.given_model import by_row_number
+from simlib.core.datasets import Dataset, Datasets, Shape
+from simlib.core.predictions import Outputs
 from simlib.engine.reproducible import reproducible
 from simlib.engine.simulate import NO_DEFINED_FOLD
 from simlib.engine.units import Entry
-from simlib.errors import FitError, InputError
+from simlib.errors import InputError, blaming
 from simlib.files.digests import digest
-from simlib.ingest.arrays import features_and_labels, row_codes, row_times
-from simlib.ingest.encoding import Encoding
-from simlib.kinds.evaluate import hold_out
+from simlib.ingest.arrays import holds_numbers, outcome_codes, row_codes, row_times
+from simlib.ingest.given import Given
+from simlib.kinds.evaluate import Evaluation, evaluate
 from simlib.kinds.learners.base import Fits, Learner
 from simlib.kinds.metrics.base import Metric
+from simlib.kinds.pairing import (
+    DEFAULT_METRICS,
+    implied_task,
+    mismatch,
+    outputs_for,
+    pairing_refusal,
+)
 from simlib.kinds.populations.base import learner_seeds
 from simlib.kinds.schemes.base import Scheme
-from simlib.kinds.schemes.scoring import Estimate
-from simlib.kinds.wrappers.on_table import is_pipeline, on_table
+from simlib.kinds.schemes.sklearn_splitter import SklearnSplitter
+from simlib.kinds.schemes.usual import exhaustive
+from simlib.kinds.scoring import Estimate
+from simlib.kinds.wrappers.on_table import ROW, on_compact, takes_the_table
 from simlib.sampling.streams import Streams
-from simlib.scenario.applicability import DEFAULT_METRICS, mismatch, pairing_refusal
 from simlib.scenario.catalog import built_in_catalog
 from simlib.scenario.entries import expand
 
@@ -37,10 +47,10 @@ _EXPANDED: dict[tuple[str, str], list[Entry[Any]]] = {}
 
 
 def estimate(
-    X: ArrayLike,
+    X: Any,
     y: ArrayLike,
     learner: Any = "ols",
-    schemes: Any = ("loo",),
+    schemes: Any = None,
     metric: Any = None,
     seed: int = 0,
     *,
@@ -50,50 +60,115 @@ def estimate(
 ) -> pd.DataFrame:
     """Each scheme's estimate of the learner's error, as a row.
 
-    The learner, schemes and metric are written as in a scenario; scikit-learn estimators and
-    splitters work too. The metric decides whether y holds numbers or classes. Without one the
-    learner does, and failing that y's type; it is then `mse` or `error_rate`. `groups` and `time`
-    give each row's, for the schemes that respect them.
+    The learner, schemes and metric are written as in a scenario; scikit-learn's estimators,
+    splitters, scorers and metric functions work too. The metric decides whether y holds numbers or
+    classes. Without one the learner does, and failing that y's type; it is then `mse` or
+    `error_rate`. `groups` and `time` give each row's. Without a scheme it is leave-one-out, or the
+    nearest that respects them.
     """
     if not 0 < level < 1:
         raise InputError(f"level: {level} is not between 0 and 1")
     learners = _entries("learners", learner)
     metrics = _entries("metrics", metric) if metric is not None else []
-    task = _task(y, [each.kind for each in learners], [each.kind for each in metrics])
+    task = implied_task([each.kind for each in learners], [each.kind for each in metrics])
+    task = task or ("regression" if holds_numbers(y) else "classification")
     metrics = metrics or _entries("metrics", DEFAULT_METRICS[task])
     streams, learner_seed = _randomness(digest(seed))
-    gaps = all(each.kind.takes_gaps() for each in learners)
-    encoding, compact = None, np.zeros(0)
-    if isinstance(X, pd.DataFrame):
-        encoding, compact = Encoding.of(X.infer_objects())
-        X = encoding.one_hot(compact)
-    features, labels, classes = features_and_labels(X, y, task, gaps)
-    structure = row_codes(groups, "groups", len(labels)), row_times(time, len(labels))
-    data = Datasets.of(Dataset(features, labels, classes, learner_seed, *structure))
-    chosen = _entries("schemes", schemes)
-    for entry in [*learners, *chosen]:
-        if reason := entry.kind.refusal(data.shape):
-            raise InputError(f"{entry.label}: {reason}")
-    for each in learners:
-        reasons = [mismatch(task, each.kind, entry.kind) for entry in metrics]
-        for reason in filter(None, reasons + [pairing_refusal(s.kind, each.kind) for s in chosen]):
-            raise InputError(f"{each.label}: {reason}")
+    codes, labels = outcome_codes(y, task)
+    given, n = Given(X, y), len(codes)
+    given.check_rows(n)
+    structure = {"groups": row_codes(groups, "groups", n), "time": row_times(time, n)}
+    columns = {name: values for name, values in structure.items() if values is not None}
+    numbered = Dataset(
+        np.arange(n, dtype=float)[:, None],
+        codes,
+        0 if labels is None else len(labels),
+        learner_seed,
+        columns=columns,
+        labels=labels,
+    )
+    chosen = _entries(
+        "schemes", exhaustive(Datasets.of(numbered).shape) if schemes is None else schemes
+    )
+    wanted = outputs_for([each.kind for each in chosen], [each.kind for each in metrics])
     rows: list[Row] = []
-    wanted = any(entry.kind.needs_probabilities for entry in metrics)
     with reproducible():
         for each in learners:
-            try:
-                if encoding and is_pipeline(each.kind):
-                    fits = on_table(each.kind, encoding).share(
-                        data.with_features(compact[None]), wanted
-                    )
-                else:
-                    fits = each.kind.share(data, wanted)
-                for scheme in chosen:
-                    rows += _rows(fits, each.label, scheme, metrics, streams, level)
-            except FitError as error:
-                raise InputError(f"{each.label}: {error}") from error
+            subject = _Subject(each.kind, given, numbered, chosen, wanted)
+            _check(each, chosen, metrics, subject.data.shape)
+            for scheme in chosen:
+                kind = scheme.kind
+                if isinstance(kind, SklearnSplitter) and not each.kind.changes_rows():
+                    kind = kind.changed(arguments=(X, y, groups))
+                with blaming(f"{each.label}, {scheme.label}"):
+                    fits = subject.fits_for(kind)
+                    evaluation = evaluate(kind, fits, streams, level)
+                    rows += _rows(evaluation, fits, subject.notes, each.label, scheme, metrics)
     return as_frame(rows)
+
+
+class _Subject:
+    """One learner on the user's rows, in the form that it takes them."""
+
+    def __init__(
+        self,
+        learner: Learner,
+        given: Given,
+        numbered: Dataset,
+        schemes: Sequence[Entry[Scheme]],
+        wanted: Outputs,
+    ) -> None:
+        self._learner, self._given, self._numbered, self._wanted = learner, given, numbered, wanted
+        self._as_given = takes_the_table(learner)
+        self._fits: Fits | None = None
+        self.notes: list[str] = []
+        data = numbered
+        if not self._as_given:
+            data = replace(data, X=given.numbers(learner.takes_gaps))
+        else:
+            data = replace(data, columns={**data.columns, ROW: np.arange(len(data.y))})
+            if _reads_features(learner) or any(each.kind.is_plug_in() for each in schemes):
+                with suppress(InputError):  # text has no numbers to show
+                    data = replace(data, X=given.numbers(True))
+        self.data = Datasets.of(data)
+
+    def fits_for(self, scheme: Scheme) -> Fits:
+        if self._as_given and scheme.simulated_fits():
+            return self._on_rows_that_can_be_simulated()
+        if self._fits is None:
+            learner = self._learner
+            if self._as_given:
+                learner, self.notes = by_row_number(learner, self._given, self._numbered)
+            self._fits = learner.share(self.data, self._wanted)
+        return self._fits
+
+    def _on_rows_that_can_be_simulated(self) -> Fits:
+        learner, given = self._learner, self._given
+        data = replace(self._numbered, X=given.encoded[1] if given.encoded else given.numbers(True))
+        if given.encoded:
+            learner = on_compact(learner, given.encoded[0], data, lambda each: each)
+        return learner.share(Datasets.of(data), self._wanted)
+
+
+def _reads_features(learner: Learner) -> bool:
+    """Whether it may hold a learner of ours, which judges by the number of features."""
+    return bool(learner.parts())
+
+
+def _check(
+    learner: Entry[Learner],
+    schemes: Sequence[Entry[Scheme]],
+    metrics: Sequence[Entry[Metric]],
+    shape: Shape,
+) -> None:
+    entries: list[Entry[Any]] = [learner, *schemes]
+    for entry in entries:
+        if reason := entry.kind.refusal(shape):
+            raise InputError(f"{entry.label}: {reason}")
+    reasons = [mismatch(shape, learner.kind, entry.kind) for entry in metrics]
+    reasons += [pairing_refusal(entry.kind, learner.kind) for entry in schemes]
+    for reason in filter(None, reasons):
+        raise InputError(f"{learner.label}: {reason}")
 
 
 def _entries(family: str, written: Any) -> list[Entry[Any]]:
@@ -120,45 +195,31 @@ def _randomness(key: str) -> tuple[Streams, int]:
 
 
 def _rows(
+    evaluation: Evaluation,
     fits: Fits,
+    notes: list[str],
     learner: str,
     scheme: Entry[Scheme],
     metrics: Sequence[Entry[Metric]],
-    streams: Streams,
-    level: float,
 ) -> Iterator[Row]:
-    held = hold_out(fits, scheme.kind.seeded_splits(fits.data, streams), level)
-    sizes = lengths(held.splits.test_start)
     for metric in metrics:
         failure = scheme.kind.metric_refusal(fits.data.shape, metric.kind)
-        found = Estimate(np.array([np.nan])) if failure else scheme.kind.estimate(held, metric.kind)
+        found = Estimate(np.array([np.nan])) if failure else evaluation.estimate(metric.kind)
         value, undefined, lower, upper, p_value = (np.asarray(each).item() for each in found)
+        count, _, smallest, largest = (each.item() for each in evaluation.effort())
         yield Row(
             scheme=scheme.label,
             estimate=value,
             lower=lower,
             upper=upper,
-            p_value=p_value if fits.rival else np.nan,
+            p_value=p_value if fits.learner.compares else np.nan,
             metric=metric.label,
             learner=learner,
-            fits=held.splits.total + scheme.kind.simulated_fits(),
-            smallest_fold=sizes[sizes.argmin()],
-            largest_fold=sizes[sizes.argmax()],
+            fits=int(count),
+            smallest_fold=int(smallest) if count else 0,
+            largest_fold=int(largest) if count else 0,
             undefined_folds=undefined,
             failure=NO_DEFINED_FOLD if undefined and math.isnan(value) else failure,
-            warning=fits.warnings.get(0),
+            warning="; ".join([*notes, *fits.warnings.values()]) or None,
         )
     fits.warnings.clear()
-
-
-def _task(y: ArrayLike, learners: Sequence[Learner], metrics: Sequence[Metric]) -> Task:
-    if metrics and len(metrics[0].tasks) == 1:
-        return metrics[0].tasks[0]
-    if not learners[0].supports("regression"):
-        return "classification"
-    if not learners[0].supports("classification"):
-        return "regression"
-    categorical = isinstance(getattr(y, "dtype", None), pd.CategoricalDtype)
-    return (
-        "regression" if np.asarray(y).dtype.kind in "fiu" and not categorical else "classification"
-    )

@@ -15,7 +15,10 @@ from simlib.engine.simulate import Simulation
 from simlib.engine.units import Unit
 from simlib.errors import InputError, describe, suggest
 from simlib.files.csv_files import write_csv
+from simlib.files.owned import Owned
+from simlib.kinds.evaluate import evaluate
 from simlib.kinds.learners.base import Fits
+from simlib.kinds.scoring import hold_out
 from simlib.pipeline.launch import workflow_root
 from simlib.results.rows import replicate_rows
 from simlib.scenario.model import load_scenario
@@ -39,13 +42,14 @@ def replay(
         rows = replicate_rows(unit, simulation.run(one)).to_pandas()
         try:
             data = simulation.draw(one)
-            files["data"].append(_data_table(data[0]))
-            fits = unit.learner.kind.share(data)
+            fits = unit.learner.kind.share(data).alone(0)
+            files["data"].append(_data_table(fits.data[0]))
         except Exception as error:
             raise InputError(f"replicate {replicate} fails at once: {describe(error)}") from error
         for entry in unit.schemes:
             try:
-                splits = entry.kind.seeded_splits(data, simulation.streams(one))
+                evaluation = evaluate(entry.kind, fits, simulation.streams(one), unit.level)
+                splits = evaluation.splits_for(unit.metrics[0].kind)
                 files["folds"].append(_fold_table(entry.label, splits))
                 files["predictions"].append(_prediction_table(entry.label, splits, fits))
             except Exception as error:
@@ -55,11 +59,16 @@ def replay(
     ]
     files["estimates"] = [estimates]
     out = out or Path("replay", f"{scenario.name}-{replicate}")
-    out.mkdir(parents=True, exist_ok=True)
-    for name, parts in files.items():
-        write_csv(pd.concat(parts) if parts else pd.DataFrame(), out / f"{name}.csv")
+    written, names = Owned(out, "replay"), [f"{name}.csv" for name in files]
+    for path in (path for entry in unit.entries for path in entry.kind.named_files()):
+        if path.resolve() in [(out / name).resolve() for name in names]:
+            raise InputError(f"the scenario reads {path}. Write elsewhere with --out.")
+    written.check_free(names)
+    with written.replacing() as folder:
+        for name, parts in zip(names, files.values(), strict=True):
+            write_csv(pd.concat(parts) if parts else pd.DataFrame(), folder / name)
     lines.append(estimates.dropna(axis=1, how="all").to_string(index=False))
-    return "\n".join([*lines, f"Wrote {', '.join(f'{name}.csv' for name in files)} to {out}"])
+    return "\n".join([*lines, f"Wrote {', '.join(names)} to {out}"])
 
 
 def _pick(units: list[Unit], chosen: dict[str, Any], scheme: str | None) -> Unit:
@@ -81,9 +90,12 @@ def _pick(units: list[Unit], chosen: dict[str, Any], scheme: str | None) -> Unit
 
 def _data_table(data: Dataset) -> pd.DataFrame:
     features = {f"x{j}": column for j, column in enumerate(data.X.T, 1)}
-    structure = {"group": data.groups, "time": data.time}
-    features = {name: codes for name, codes in structure.items() if codes is not None} | features
-    return pd.DataFrame({"row": np.arange(len(data.y)), **features, "y": data.y})
+    columns: dict[str, Any] = {}
+    for name, values in data.columns.items():
+        flat = values.reshape(len(values), -1).T
+        names = [f"{name}_{j + 1}" for j in range(len(flat))] if values.ndim > 1 else [name]
+        columns |= dict(zip(["group"] if name == "groups" else names, flat, strict=True))
+    return pd.DataFrame({"row": np.arange(len(data.y)), **columns, **features, "y": data.y})
 
 
 def _fold_table(label: str, splits: Splits) -> pd.DataFrame:
@@ -97,11 +109,12 @@ def _fold_table(label: str, splits: Splits) -> pd.DataFrame:
 
 
 def _prediction_table(label: str, splits: Splits, fits: Fits) -> pd.DataFrame:
-    predictions, rows = fits.held_out(splits), splits.test_rows
+    (_, predictions), *others = hold_out(fits, splits).terms
+    rows = splits.test_rows
     table = {"scheme": label, "split": owners(splits.test_start), "row": rows}
     table |= {"y": fits.data.y[0, rows], "prediction": predictions.value}
-    if fits.rival:
-        table["second_prediction"] = fits.rival.held_out(splits).value
+    for _, second in others:
+        table["second_prediction"] = second.value
     if predictions.probability is not None:
         table |= {f"probability_{c}": column for c, column in enumerate(predictions.probability.T)}
     return pd.DataFrame(table)

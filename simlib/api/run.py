@@ -1,37 +1,112 @@
-"""`simlib.run`: a whole scenario in this process."""
+"""`simlib.run`: a whole scenario, with nothing on disk."""
 
-from collections.abc import Mapping
+import os
+import warnings
+from collections.abc import Callable, Iterator, Mapping
 from functools import partial
+from itertools import groupby
 from pathlib import Path
 from typing import Any
 
 import pyarrow as pa
-from tqdm import tqdm
 
+from simlib.core.progress import progress_bar
 from simlib.engine.outcomes import Outcomes
+from simlib.engine.pacing import paced
+from simlib.engine.reproducible import reproducible
 from simlib.engine.simulate import Simulation
 from simlib.engine.stopping import until_precise
 from simlib.engine.units import Unit
+from simlib.errors import InputError
+from simlib.pipeline import costs
 from simlib.results.assemble import full_record, tabulate
+from simlib.results.failures import total_failures
 from simlib.results.result import Result
-from simlib.scenario.model import load_scenario
+from simlib.scenario.model import Scenario, load_scenario
 
+Source = str | Path | Mapping[str, Any]
+Progress = Callable[[Unit, int], object]  # with the number of replicates just done
 _BAR = "{l_bar}{bar}| {elapsed} elapsed, about {remaining} left"
+_PIECES_PER_CORE = 4
+_loaded: dict[bytes, Scenario] = {}  # in a worker: the latest run's
 
 
-def run(scenario: str | Path | Mapping[str, Any], replicates: int | None = None) -> Result:
-    """Run a scenario, given as a file or a dict. Nothing is written to disk."""
+def run(scenario: Source, replicates: int | None = None, cores: int | None = 1) -> Result:
+    """Run a scenario, given as a file or a dict. `cores=None` uses all, to the same numbers."""
+    if cores is not None and not (type(cores) is int and cores > 0):
+        raise InputError(f"cores: {cores} is neither a positive whole number nor None, for all")
     loaded = load_scenario(scenario, replicates)
     parts: list[pa.Table] = []
+    with progress_bar(
+        sum(map(_cost, loaded.units)) * loaded.replicates, delay=3, bar_format=_BAR
+    ) as bar:
 
-    def cost(unit: Unit) -> int:
-        return round(unit.seconds * 1e6)
+        def progress(unit: Unit, done: int) -> None:
+            bar.update(done * _cost(unit))
 
-    def simulate(unit: Unit) -> Outcomes:
-        fetch = partial(Simulation(unit).run, progress=lambda done: bar.update(done * cost(unit)))
-        return until_precise(fetch, loaded.replicates, loaded.precision)
+        if cores == 1:
+            every = range(loaded.replicates)
+            outcomes = (_simulate(loaded, unit, every, progress) for unit in loaded.units)
+            found = tabulate(loaded, outcomes, parts.append)
+        else:
+            found = tabulate(loaded, _in_workers(scenario, loaded, cores, progress), parts.append)
+    result = Result(**found, record=full_record(loaded, found), _rows=pa.concat_tables(parts))
+    if (found["summary"].failed == found["summary"].replicates).any():
+        for failure in total_failures(result):
+            warnings.warn(failure.text, stacklevel=2)
+    return result
 
-    total = sum(map(cost, loaded.units)) * loaded.replicates
-    with tqdm(total=total, delay=3, leave=False, bar_format=_BAR) as bar:
-        found = tabulate(loaded, map(simulate, loaded.units), parts.append)
-    return Result(**found, record=full_record(loaded, found), _rows=pa.concat_tables(parts))
+
+def _cost(unit: Unit) -> int:
+    return round(costs.seconds(unit) * 1e6)
+
+
+def _simulate(scenario: Scenario, unit: Unit, span: range, progress: Progress) -> Outcomes:
+    simulation = Simulation(unit)
+
+    def fetch(replicates: range) -> Outcomes:
+        steps = []
+        for step in paced(simulation, replicates, costs.trusted_seconds(unit)):
+            steps.append(step)
+            progress(unit, step.count)
+        return Outcomes.join(steps)
+
+    return (
+        until_precise(fetch, span.stop, scenario.precision) if scenario.precision else fetch(span)
+    )
+
+
+def _in_workers(
+    source: Source, scenario: Scenario, cores: int | None, progress: Progress
+) -> Iterator[Outcomes]:
+    """Each worker loads the scenario for itself, with its plug-ins."""
+    from joblib import Parallel, cpu_count, delayed
+
+    cores = cores or cpu_count()
+    pieces = list(_pieces(scenario, cores))
+    work = partial(_piece, os.urandom(8), Path.cwd(), source, scenario.replicates)
+    done = Parallel(cores, return_as="generator")(delayed(work)(*piece) for piece in pieces)
+    for index, own in groupby(zip(pieces, done, strict=True), lambda each: each[0][0]):
+        found = Outcomes.join([each for _, each in own])
+        progress(scenario.units[index], found.count)
+        yield found
+
+
+def _pieces(scenario: Scenario, cores: int) -> Iterator[tuple[int, range]]:
+    """Under a stopping rule, one worker must see all of a unit's replicates."""
+    longest, total = costs.total_seconds(scenario) / (cores * _PIECES_PER_CORE), scenario.replicates
+    for index, unit in enumerate(scenario.units):
+        size = total if scenario.precision else max(1, int(longest / costs.seconds(unit)))
+        yield from ((index, range(total)[at : at + size]) for at in range(0, total, size))
+
+
+def _piece(
+    run_id: bytes, folder: Path, source: Source, replicates: int, index: int, span: range
+) -> Outcomes:
+    if run_id not in _loaded:
+        os.chdir(folder)
+        _loaded.clear()
+        _loaded[run_id] = load_scenario(source, replicates)
+    scenario = _loaded[run_id]
+    with reproducible():
+        return _simulate(scenario, scenario.units[index], span, lambda unit, done: None)

@@ -15,10 +15,9 @@ from simlib.engine.units import Entry, Unit
 from simlib.kinds.learners.base import Learner
 from simlib.kinds.metrics.base import Metric
 from simlib.kinds.schemes.base import PlainScheme, Scheme, Workload, qualified
-from simlib.kinds.schemes.groups import GroupKFold
 from simlib.kinds.schemes.kfold import KFold
-from simlib.kinds.schemes.scoring import Estimate, HeldOut
-from simlib.kinds.schemes.time import ForwardChain
+from simlib.kinds.schemes.usual import up_to_folds
+from simlib.kinds.scoring import Estimate, HeldOut
 from simlib.sampling.streams import Streams
 
 
@@ -35,15 +34,7 @@ class Calibrated(Scheme):
     """How many datasets to draw from each surrogate."""
 
     def plain(self, shape: Shape) -> PlainScheme:
-        if shape.groups:
-            return GroupKFold(
-                folds=max(2, min(self.folds, shape.groups)), repeats=self.repeats, interval="wald"
-            )
-        if shape.times:
-            return ForwardChain(
-                folds=max(1, min(self.folds // 2, shape.times - 1)), interval="wald"
-            )
-        return KFold(folds=self.folds, repeats=self.repeats, interval="wald")
+        return up_to_folds(shape, self.folds, self.repeats).changed(interval="wald")
 
     def split_identity(self) -> dict[str, object]:
         return KFold(folds=self.folds, repeats=self.repeats).split_identity()
@@ -101,8 +92,9 @@ def simulation(
     data = Entry(surrogate, "", "")
     learner_entry = Entry(learner, "", "")
     metrics = (Entry(metric, "", ""),)
+    loads = {each.label: each.kind.workload(shape) for each in listed}
     return Simulation(
-        Unit(surrogate.table.seed, data, shape, learner_entry, listed, metrics, 0, level)
+        Unit(surrogate.table.seed, data, shape, learner_entry, listed, metrics, 0, level, loads)
     )
 
 

@@ -21,7 +21,7 @@ def calibrate(
     estimate: float, spread: float, draws: Draws, metric: Metric, level: float
 ) -> tuple[float, float]:
     """The real gap is taken to follow the surrogates' gaps, on a scale that steadies its law."""
-    if metric.closed_form == "zero_one":  # the arcsine steadies a share's variance by itself
+    if metric.is_share:  # the arcsine steadies a share's variance by itself
         gaps = np.arcsin(np.sqrt(draws.estimate)) - np.arcsin(np.sqrt(draws.truth))
         ends = np.sin(np.clip(np.arcsin(np.sqrt(estimate)) - _ends(gaps, level), 0, np.pi / 2)) ** 2
     elif metric.is_mean_loss and estimate > 0 and np.nanmin(draws.truth) > 0:
@@ -29,8 +29,7 @@ def calibrate(
         ends = estimate * np.exp(-_ends(gaps, level) * spread / estimate)
     else:
         ends = estimate - _ends((draws.estimate - draws.truth) / draws.spread, level) * spread
-        if metric.closed_form in ("auc", "r2"):
-            ends = np.clip(ends, 0 if metric.closed_form == "auc" else -np.inf, 1)
+        ends = np.clip(ends, *metric.value_range)
     return float(ends[1]), float(ends[0])
 
 

@@ -19,7 +19,6 @@ from simlib.core.kind import Task
 from simlib.core.laws import ClassLaw, Observed, pick_class
 from simlib.core.predictions import Predictions
 from simlib.kernels.autoregression import autoregress
-from simlib.kinds.evaluate import hold_out
 from simlib.kinds.learners.base import Fits, Learner
 from simlib.kinds.learners.lda import Lda
 from simlib.kinds.learners.least_squares import Ridge
@@ -29,6 +28,7 @@ from simlib.kinds.metrics.classification import LogLoss
 from simlib.kinds.populations.base import Population, learner_seeds
 from simlib.kinds.populations.new_rows import NewRows, TestSets
 from simlib.kinds.schemes.kfold import KFold
+from simlib.kinds.scoring import hold_out
 from simlib.kinds.wrappers.base import inner_splits
 from simlib.kinds.wrappers.standardised import Standardised
 from simlib.kinds.wrappers.tuned import Tuned
@@ -136,10 +136,14 @@ class Surrogate(Population):
             normal = filtered.reshape(len(streams), -1, n).swapaxes(1, 2)
         X = self.copula.features(normal[..., :-1], streams)
         y = self._labels(self._predict(X), ndtr(normal[..., -1]))
-        groups, time = (
-            None if codes is None else np.tile(codes, (len(X), 1)) for codes in (groups, time)
-        )
-        return Datasets(X, y, self.table.classes, learner_seeds(streams), groups, time)
+        structure = {"groups": groups, "time": time}
+        columns = {
+            name: np.tile(codes, (len(X), 1))
+            for name, codes in structure.items()
+            if codes is not None
+        }
+        classes, seeds = self.table.classes, learner_seeds(streams)
+        return Datasets(X, y, classes, seeds, columns=columns, labels=self.table.labels)
 
     def _stretched(self, codes: Ints | None, n: int) -> Ints | None:
         """The table's own pattern, begun again with new codes where n is larger."""
@@ -214,7 +218,7 @@ def fit_surrogates(
     copula, found = Copula.of(data), []
     rows = np.sort(np.random.default_rng(data.seed).permutation(len(data.y))[:_FITTED_ROWS])
     some = data.take(rows)
-    batch = Datasets.of(replace(some, X=expand(some.X), groups=None, time=None))
+    batch = Datasets.of(replace(some, X=expand(some.X), columns={}))
     for name, learner in _models(data.classes, batch.features).items():
         model = learner.share(batch)
         held = hold_out(model, inner_splits(KFold(folds=5), batch))

@@ -1,5 +1,6 @@
 """One dataset, and a batch of datasets of the same shape."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, Self
@@ -9,6 +10,8 @@ from numpy.typing import NDArray
 
 from simlib.core.arrays import Floats, Ints, Which
 from simlib.core.kind import Task
+
+Columns = Mapping[str, NDArray[Any]]  # what else is known of each row
 
 
 @dataclass(frozen=True)
@@ -26,8 +29,8 @@ class Shape:
         return "classification" if self.classes else "regression"
 
 
-def _at(values: Ints | None, index: Any) -> Ints | None:
-    return None if values is None else values[index]
+def _at(columns: Columns, index: Any) -> Columns:
+    return {name: values[index] for name, values in columns.items()}
 
 
 def _fewest_distinct(values: Ints | None) -> int:
@@ -37,60 +40,84 @@ def _fewest_distinct(values: Ints | None) -> int:
 
 
 @dataclass(frozen=True)
-class Dataset:
-    X: Floats  # rows x features
+class _Rows:
+    X: Floats
     y: NDArray[Any]  # numbers, or class codes 0 .. classes - 1
     classes: int = 0  # 0 for regression
-    seed: int = 0  # for learners that draw random numbers
-    groups: Ints | None = None  # a code for each row
-    time: Ints | None = None  # a code for each row, rising with time
+    columns: Columns = field(default_factory=dict, kw_only=True)
+    labels: NDArray[Any] | None = field(default=None, kw_only=True)  # where not the codes
 
-    def take(self, rows: Ints) -> Self:
-        groups, time = _at(self.groups, rows), _at(self.time, rows)
-        return type(self)(
-            self.X.take(rows, axis=0), self.y[rows], self.classes, self.seed, groups, time
-        )
+    @property
+    def groups(self) -> Ints | None:
+        """A code for each row."""
+        return self.columns.get("groups")
+
+    @property
+    def time(self) -> Ints | None:
+        """A code for each row, rising with time."""
+        return self.columns.get("time")
+
+    @property
+    def class_labels(self) -> NDArray[Any]:
+        """What the user calls each class."""
+        return np.arange(self.classes) if self.labels is None else self.labels
 
 
 @dataclass(frozen=True)
-class Datasets:
-    X: Floats  # datasets x rows x features
-    y: NDArray[Any]  # datasets x rows
-    classes: int
-    seeds: Ints
-    groups: Ints | None = None
-    time: Ints | None = None
+class Dataset(_Rows):
+    """X is rows x features."""
+
+    seed: int = 0  # for learners that draw random numbers
+
+    def take(self, rows: Ints) -> Self:
+        """A copy, which shares no array with this one."""
+        X, columns = self.X.take(rows, axis=0), _at(self.columns, rows)
+        labels = None if self.labels is None else self.labels.copy()
+        return type(self)(X, self.y[rows], self.classes, self.seed, columns=columns, labels=labels)
+
+
+@dataclass(frozen=True)
+class Datasets(_Rows):
+    """X is datasets x rows x features; y and each column start with datasets x rows."""
+
+    seeds: Ints = field(default_factory=lambda: np.zeros(1, np.int64))
     # What the population drew on the way and needs for the truth. Learners must not look.
-    hidden: dict[str, NDArray[Any]] = field(default_factory=dict)
+    hidden: Columns = field(default_factory=dict, kw_only=True)
 
     @classmethod
     def of(cls, one: Dataset) -> Self:
-        groups, time = _at(one.groups, None), _at(one.time, None)
-        return cls(one.X[None], one.y[None], one.classes, np.array([one.seed]), groups, time)
+        X, y, columns = one.X[None], one.y[None], _at(one.columns, None)
+        return cls(X, y, one.classes, np.array([one.seed]), columns=columns, labels=one.labels)
 
     def __len__(self) -> int:
         return len(self.y)
 
     def __getitem__(self, index: int) -> Dataset:
-        groups, time, seed = _at(self.groups, index), _at(self.time, index), int(self.seeds[index])
-        return Dataset(self.X[index], self.y[index], self.classes, seed, groups, time)
+        X, y, columns = self.X[index], self.y[index], _at(self.columns, index)
+        seed = int(self.seeds[index])
+        return Dataset(X, y, self.classes, seed, columns=columns, labels=self.labels)
 
     def subset(self, which: Which) -> Self:
-        hidden = {name: values[which] for name, values in self.hidden.items()}
-        groups, time = _at(self.groups, which), _at(self.time, which)
-        X, y = self.X[which], self.y[which]
-        return type(self)(X, y, self.classes, self.seeds[which], groups, time, hidden)
+        return type(self)(
+            self.X[which],
+            self.y[which],
+            self.classes,
+            self.seeds[which],
+            columns=_at(self.columns, which),
+            labels=self.labels,
+            hidden=_at(self.hidden, which),
+        )
 
-    def gather(self, datasets: Ints, rows: Ints, columns: Ints | None = None) -> Self:
-        """New datasets, each made of some rows, and perhaps some columns, of one of these."""
+    def gather(self, datasets: Ints, rows: Ints, features: Ints | None = None) -> Self:
+        """New datasets, each made of some rows, and perhaps some features, of one of these."""
         at = datasets[:, None], rows
         flat = at[0] * self.n + rows
-        if columns is None:
+        if features is None:
             X = self.X.reshape(-1, self.features).take(flat, axis=0)
         else:
-            X = self.X.take(flat[..., None] * self.features + columns[:, None])
-        groups, time = _at(self.groups, at), _at(self.time, at)
-        return type(self)(X, self.y.take(flat), self.classes, self.seeds[datasets], groups, time)
+            X = self.X.take(flat[..., None] * self.features + features[:, None])
+        y, seeds, columns = self.y.take(flat), self.seeds[datasets], _at(self.columns, at)
+        return type(self)(X, y, self.classes, seeds, columns=columns, labels=self.labels)
 
     def with_features(self, X: Floats) -> Self:
         return replace(self, X=np.ascontiguousarray(X), hidden={})

@@ -1,12 +1,29 @@
 """A kind is declared once: its settings, checks, label and documentation come from its class."""
 
+from collections.abc import Iterator, Mapping
+from enum import StrEnum
 from pathlib import Path
 from typing import Any, ClassVar, Literal, Self
 
 from pydantic import BaseModel, ConfigDict, field_serializer
 
 Task = Literal["regression", "classification"]
+Address = tuple[str | int, ...]  # of a setting, or of a key or position inside one
 BOTH_TASKS: tuple[Task, ...] = ("regression", "classification")
+
+
+class Trait(StrEnum):
+    """What the report needs to know of an entry. The values are stored with the results."""
+
+    DEPENDENT = "dependent rows"
+    OUTSIDE_CODE = "outside code"  # a plug-in's, or another library's
+    WRAPS = "wraps"
+    COMPARES = "compares"
+    LEAKS = "leaks"
+    IN_SAMPLE = "in sample"  # tests on the training rows
+    HELD_OUT = "held out"  # scores shuffled rows on fits to all the others, with no correction
+    ONE_AT_A_TIME = "one at a time"
+    HIGHER_IS_BETTER = "higher is better"
 
 
 class Kind(BaseModel):
@@ -22,21 +39,30 @@ class Kind(BaseModel):
 
     kind: ClassVar[str]
     nested: ClassVar[dict[str, str]] = {}  # settings that hold other entries, and their families
+    yields_name: ClassVar[bool] = False  # to a plug-in, as one that users are likely to have taken
 
     @field_serializer("*", mode="wrap")
     def _nested_as_written(self, value: Any, plain: Any) -> Any:
         if isinstance(value, list) and value and isinstance(value[0], Kind):
-            return [part.identity() for part in value]
-        return value.identity() if isinstance(value, Kind) else plain(value)
+            return [part.as_written() for part in value]
+        return value.as_written() if isinstance(value, Kind) else plain(value)
+
+    def as_written(self) -> Any:
+        """As a setting of another entry."""
+        return self.identity()
 
     @classmethod
-    def inner_sweeps(cls, settings: dict[str, Any]) -> list[tuple[str, str]]:
-        """The (setting, key) pairs at which a list inside a mapping is a sweep."""
-        return []
+    def inner_sweeps(cls, settings: dict[str, Any]) -> dict[Address, list[Any]]:
+        """The sweeps that lie inside a setting."""
+        return {}
+
+    @classmethod
+    def is_plug_in(cls) -> bool:
+        return not cls.__module__.startswith("simlib.")
 
     def identity(self) -> dict[str, Any]:
         """What seeds and digests are made from. Spelling out a default does not change it."""
-        return {"kind": self.kind, **self.model_dump(exclude_defaults=True)}
+        return {"kind": self.kind, **_by_name(self.model_dump(exclude_defaults=True))}
 
     def changed(self, **settings: Any) -> Self:
         """Built afresh, as a copy would carry what this one has cached."""
@@ -52,8 +78,7 @@ class Kind(BaseModel):
         """How the report names this entry when it has no label of its own."""
         return self.label()
 
-    def traits(self) -> list[str]:
-        """Facts that the report needs, such as `leaks` or `dependent rows`."""
+    def traits(self) -> list[Trait]:
         return []
 
     def parts(self) -> list["Kind"]:
@@ -66,9 +91,33 @@ class Kind(BaseModel):
             for part in (value if isinstance(value, list) else [value])
         ]
 
-    def outside_code(self) -> list[str]:
-        """Versions or digests of code outside simlib that the results depend on."""
+    def runs_outside_code(self) -> bool:
+        return self.is_plug_in() or any(part.runs_outside_code() for part in self.parts())
+
+    def outside_modules(self) -> list[str]:
+        """The modules that it runs besides its own, by their import names."""
         return []
+
+    def named_files(self) -> list[Path]:
+        """The files and folders that its settings name."""
+        return list(_paths(dict(self)))
+
+
+def _paths(value: Any) -> Iterator[Path]:
+    if isinstance(value, Path):
+        yield value
+    elif isinstance(value, Mapping | list | tuple):
+        for item in value.values() if isinstance(value, Mapping) else value:
+            yield from _paths(item)
+
+
+def _by_name(value: Any) -> Any:
+    """Without files' folders, so that moving a study changes no seed."""
+    if isinstance(value, dict):
+        return {key: _by_name(item) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [_by_name(item) for item in value]
+    return value.name if isinstance(value, Path) else value
 
 
 def bracket(settings: dict[str, Any]) -> str:

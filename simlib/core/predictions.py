@@ -2,21 +2,33 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from enum import Flag
 from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
-from simlib.core.arrays import Floats, Which, softmax
+from simlib.core.arrays import Floats, Ints, Which, softmax
 
 TIE = 1e-9  # probabilities this close to the largest are tied, and the lowest class wins
 LEAST_PROBABILITY = 1e-15  # where log loss is clipped, in estimate and truth alike
+
+
+class Outputs(Flag):
+    """What a classifier is asked for besides its classes."""
+
+    NONE = 0
+    PROBABILITY = 1
+    RANKING = 2
+    ALL = 3
 
 
 @dataclass(frozen=True)
 class Predictions:
     value: NDArray[Any]  # for each row, a number or a class code
     probability: Floats | None = None  # rows x classes
+    # A model's own scores for ranking rows: rows x classes, or with two classes the second's.
+    decision: Floats | None = None
 
     @classmethod
     def of_probabilities(cls, probability: Floats) -> Self:
@@ -48,15 +60,44 @@ class Predictions:
 
     @classmethod
     def join(cls, parts: Sequence[Self]) -> Self:
-        probabilities = [part.probability for part in parts if part.probability is not None]
+        if len(parts) == 1:
+            return parts[0]
+        decided = any(part.decision is not None for part in parts)
         return cls(
             np.concatenate([part.value for part in parts]),
-            np.concatenate(probabilities) if len(probabilities) == len(parts) else None,
+            _joined([part.probability for part in parts]),
+            _joined([part.ranking() for part in parts]) if decided else None,
         )
 
     def take(self, rows: Which) -> Self:
         return type(self)(
-            self.value[rows], None if self.probability is None else self.probability[rows]
+            self.value[rows],
+            None if self.probability is None else self.probability[rows],
+            None if self.decision is None else self.decision[rows],
+        )
+
+    def copy(self) -> Self:
+        return type(self)(*(None if each is None else each.copy() for each in vars(self).values()))  # type: ignore[arg-type]
+
+    def ranking(self) -> Floats | None:
+        """`decision`, or else the probabilities in its shape."""
+        if self.decision is not None or self.probability is None:
+            return self.decision
+        return self.probability[:, 1] if self.probability.shape[1] == 2 else self.probability
+
+    def among(self, present: Ints, classes: int) -> Self:
+        """From a fit that saw only the `present` ones of all the classes."""
+
+        def spread(columns: Floats | None, absent: float) -> Floats | None:
+            if columns is None:
+                return None
+            wide = np.full((len(columns), classes), absent)
+            wide[:, present] = columns if columns.ndim == 2 else np.stack([-columns, columns], 1)
+            return wide
+
+        lowest = float(np.finfo(np.float32).min)
+        return type(self)(
+            present[self.value], spread(self.probability, 0.0), spread(self.decision, lowest)
         )
 
     def columns(self) -> Floats:
@@ -67,6 +108,13 @@ class Predictions:
         self.value[rows] = part.value
         if self.probability is not None:
             self.probability[rows] = part.probability
+        if self.decision is not None:
+            self.decision[rows] = part.ranking()
+
+
+def _joined(parts: Sequence[Floats | None]) -> Floats | None:
+    known = [part for part in parts if part is not None]
+    return np.concatenate(known) if len(known) == len(parts) else None
 
 
 @dataclass(frozen=True)

@@ -44,6 +44,26 @@ class Splits(NamedTuple):
         weights[self.change_rows[changes]] = self.change_weights[changes]
         return np.arange(n).repeat(weights)
 
+    def as_listed(self, split: int, n: int) -> Ints:
+        """The training rows in the order that the scheme gave them."""
+        return self.train(split, n)
+
+    def for_kernels(self) -> "Splits":
+        return self
+
+    def of_dataset(self, index: int) -> "Splits":
+        first, last = self.first[index : index + 2]
+        tests, changes = self.test_start[first : last + 1], self.change_start[first : last + 1]
+        return Splits(
+            np.array([0, last - first]),
+            self.repeat[first:last],
+            tests - tests[0],
+            self.test_rows[tests[0] : tests[-1]],
+            changes - changes[0],
+            self.change_rows[changes[0] : changes[-1]],
+            self.change_weights[changes[0] : changes[-1]],
+        )
+
     def weights(self, some: Ints, n: int) -> Ints:
         """Some splits x rows: the training weights in full."""
         at, split = _elements(self.change_start, some)
@@ -70,6 +90,18 @@ class Splits(NamedTuple):
         opens[1:-1] = self.repeat[1:] != self.repeat[:-1]
         opens[self.first] = True
         return opens.nonzero()[0]
+
+
+class OrderedSplits(Splits):
+    """Also keeps the order of training rows, on which a forest's or an SGD's fit depends."""
+
+    orders: dict[int, Ints]  # by split, where the rows do not rise
+
+    def as_listed(self, split: int, n: int) -> Ints:
+        return self.orders[split] if split in self.orders else self.train(split, n)
+
+    def for_kernels(self) -> Splits:
+        return Splits(*self)
 
 
 def _elements(starts: Ints, runs: Ints) -> tuple[Ints, Ints]:
@@ -153,21 +185,49 @@ def train_on_all(datasets: int, tested: int) -> Splits:
     )
 
 
-def pack(batch: Iterable[Iterable[Sequence[ArrayLike]]], n: int) -> Splits:
+def without(tests: Sequence[ArrayLike], n: int) -> Splits:
+    """One dataset's splits, each of which trains on every row that it does not test."""
+    if not len(tests):
+        raise FitError("the scheme made no split")
+    sizes = np.fromiter(map(len, tests), np.int64, len(tests))  # type: ignore[arg-type]
+    if sizes[sizes.argmin()] == 0 or sizes[sizes.argmax()] >= n:
+        raise FitError("a split has no test rows, or no training rows")
+    rows, start = row_numbers(np.concatenate(tests), n, "test"), starts_of(sizes)
+    if _has_repeats(rows, start, n):
+        raise FitError("a split lists a test row twice")
+    first, repeat = np.array([0, len(sizes)]), np.zeros(len(sizes), np.int64)
+    return Splits(first, repeat, start, rows, start, rows, np.zeros(len(rows), np.int64))
+
+
+def _has_repeats(rows: Ints, start: Ints, n: int) -> bool:
+    counts = np.bincount(rows)
+    if counts[counts.argmax()] == 1:  # as in folds
+        return False
+    return len(np.unique(owners(start) * n + rows)) < len(rows)
+
+
+def pack(
+    batch: Iterable[Iterable[Sequence[ArrayLike]]], n: int, keep_order: bool = False
+) -> Splits:
     """Splits from (train, test) or (train, test, repeat) tuples, listed for each dataset."""
-    counts, repeats, tests, changed, weights = [], [], [], [], []
+    counts, repeats, tests, weights = [], [], [], []
+    changed: list[Ints] = []
+    orders: dict[int, Ints] = {}
     for listed in batch:
         counts.append(0)
         for train, test, *repeat in listed:
-            weight = np.bincount(_row_numbers(train, n, "training"), minlength=n)
-            tests.append(_row_numbers(test, n, "test"))
+            rows = row_numbers(train, n, "training")
+            if keep_order and (rows[1:] < rows[:-1]).any():
+                orders[len(changed)] = rows
+            weight = np.bincount(rows, minlength=n)
+            tests.append(row_numbers(test, n, "test"))
             changed.append(np.flatnonzero(weight != 1))
             weights.append(weight[changed[-1]])
             repeats.append(repeat[0] if repeat else 0)
             counts[-1] += 1
         if not counts[-1]:
             raise FitError("the scheme made no split")
-    return Splits(
+    packed = Splits(
         first=starts_of(np.array(counts)),
         repeat=np.array(repeats, np.int64),
         test_start=starts_of(np.array([len(rows) for rows in tests])),
@@ -176,15 +236,21 @@ def pack(batch: Iterable[Iterable[Sequence[ArrayLike]]], n: int) -> Splits:
         change_rows=np.concatenate(changed),
         change_weights=np.concatenate(weights),
     )
+    if not orders:
+        return packed
+    ordered = OrderedSplits(*packed)
+    ordered.orders = orders
+    return ordered
 
 
-def _row_numbers(given: ArrayLike, n: int, side: str) -> Ints:
+def row_numbers(given: ArrayLike, n: int, side: str) -> Ints:
     """Compiled code does not check bounds, so rows from outside are checked here."""
     rows = np.asarray(given)
     if rows.dtype == bool and rows.shape == (n,):
         rows = np.flatnonzero(rows)
     if not rows.size:
         raise FitError(f"a split has no {side} rows")
-    if rows.ndim != 1 or rows.dtype.kind not in "iu" or rows.min() < 0 or rows.max() >= n:
+    whole = rows.ndim == 1 and rows.dtype.kind in "iu"
+    if not (whole and rows[rows.argmin()] >= 0 and rows[rows.argmax()] < n):
         raise FitError(f"{side} rows must be whole numbers from 0 to {n - 1}")
     return rows.astype(np.int64)

@@ -38,8 +38,14 @@ class Outcomes:
 
     @classmethod
     def join(cls, parts: Sequence[Self]) -> Self:
+        if len(parts) == 1:
+            return parts[0]
         columns = zip(*(part.arrays().values() for part in parts), strict=True)
         return cls(*(np.concatenate(column, axis=2) for column in columns))
+
+    @property
+    def count(self) -> int:
+        return self.estimate.shape[2]
 
     def arrays(self) -> dict[str, NDArray[Any]]:
         return dict(vars(self))

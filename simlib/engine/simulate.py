@@ -5,18 +5,20 @@ from contextlib import contextmanager
 
 import numpy as np
 
-from simlib.core.arrays import Floats, run_means
+from simlib.core.arrays import Floats
 from simlib.core.datasets import Datasets
 from simlib.engine.outcomes import Outcomes
 from simlib.engine.truth.oracle import Oracle
+from simlib.engine.truth.sampled import check_gaps
 from simlib.engine.units import Unit
 from simlib.errors import describe, is_the_machines, tolerating_failure
-from simlib.kinds.evaluate import hold_out
+from simlib.kinds.evaluate import evaluate
 from simlib.kinds.learners.base import Fits
+from simlib.kinds.pairing import outputs_for
 from simlib.kinds.schemes.base import Scheme
 from simlib.sampling.streams import Streams
 
-_BATCH_VALUES, _BATCH_SECONDS, _BATCH_REPLICATES = 2**19, 0.5, 500
+_BATCH_VALUES, _BATCH_REPLICATES = 2**19, 500
 FIRST_DATASET_SPLITS = 100
 NO_DEFINED_FOLD = "the metric is undefined in every fold: each has one class, or one value of y"
 _ALL = slice(None)
@@ -35,9 +37,9 @@ class Simulation:
         self._random = np.array([scheme.is_random(unit.shape) for scheme in self._schemes])
         self._oracle = Oracle(unit.data.kind, unit.shape.n, self._learner, unit.key)
 
-    def run(self, replicates: range, progress: Callable[[int], object] | None = None) -> Outcomes:
+    def run(self, replicates: range) -> Outcomes:
         out = self._blank(replicates)
-        self._in_batches(self._replicate, replicates, out, progress)
+        self._in_batches(self._replicate, replicates, out)
         _explain_gaps(out)
         if self.unit.resplit_every:
             self._split_again(replicates, out)
@@ -51,20 +53,17 @@ class Simulation:
         return self.unit.data.kind.datasets(self.unit.shape.n, streams)
 
     def share(self, data: Datasets) -> Fits:
-        return self._learner.share(data, any(each.needs_probabilities for each in self._metrics))
+        if self.unit.data.kind.is_plug_in():
+            check_gaps(data.X, self._learner)
+        return self._learner.share(data, outputs_for(self._schemes, self._metrics))
 
     def _blank(self, replicates: range) -> Outcomes:
         return Outcomes.blank(len(self._schemes), len(self._metrics), len(replicates))
 
     def _in_batches(
-        self,
-        step: Callable[[range, Outcomes], None],
-        replicates: range,
-        out: Outcomes,
-        progress: Callable[[int], object] | None = None,
+        self, step: Callable[[range, Outcomes], None], replicates: range, out: Outcomes
     ) -> None:
-        fitting = min(_BATCH_VALUES / self.unit.values, _BATCH_SECONDS / self.unit.seconds)
-        size = int(np.clip(fitting, 1, _BATCH_REPLICATES))
+        size = int(np.clip(_BATCH_VALUES / self.unit.values, 1, _BATCH_REPLICATES))
         for start in range(0, len(replicates), size):
             batch = range(len(replicates))[start : start + size]
             try:
@@ -72,8 +71,6 @@ class Simulation:
             except _Retry:
                 for index in batch:
                     step(replicates[index : index + 1], out[..., index : index + 1])
-            if progress:
-                progress(len(batch))
 
     def _replicate(self, replicates: range, out: Outcomes) -> None:
         streams = self.streams(replicates)
@@ -107,24 +104,21 @@ class Simulation:
         return fits
 
     def _estimate(self, fits: Fits, scheme: Scheme, streams: Streams, out: Outcomes) -> None:
-        splits = scheme.seeded_splits(fits.data, streams)
-        out.fits[:] = np.diff(splits.first) + scheme.simulated_fits()
-        out.train_rows[:] = run_means(splits.train_sizes(fits.data.n).astype(float), splits.first)
-        sizes = np.diff(splits.test_start)
-        out.smallest_fold[:] = np.minimum.reduceat(sizes, splits.first[:-1])
-        out.largest_fold[:] = np.maximum.reduceat(sizes, splits.first[:-1])
-        held = hold_out(fits, splits, self.unit.level)
+        evaluation = evaluate(scheme, fits, streams, self.unit.level)
         for index, metric in enumerate(self._metrics):
             cell = out[:, index : index + 1]
             with _recording(cell, ""):
-                found = scheme.estimate(held, metric)
+                found = evaluation.estimate(metric)
                 cell.estimate[:], cell.undefined_folds[:] = found.value, found.undefined_folds
                 cell.lower[:], cell.upper[:] = found.lower, found.upper
-                if fits.rival:
+                if self._learner.compares:
                     cell.p_value[:] = found.p_value
                     cell.rejected[:] = np.where(
-                        np.isnan(found.p_value), np.nan, found.p_value < 1 - held.level
+                        np.isnan(found.p_value), np.nan, found.p_value < 1 - self.unit.level
                     )
+            effort = cell.fits, cell.train_rows, cell.smallest_fold, cell.largest_fold
+            for column, values in zip(effort, evaluation.effort(), strict=True):
+                column[:] = values
 
     def _by_metric(self, step: Callable[[slice], None], out: Outcomes, prefix: str) -> None:
         """All metrics at once; if that fails, each alone, so that one cannot spoil another."""

@@ -20,5 +20,5 @@ def atomically(path: Path) -> Iterator[Path]:
 
 def remove_unfinished(folder: Path) -> None:
     """What killed writers left in a folder or below it."""
-    for partial in folder.rglob(".*.partial"):
+    for partial in folder.rglob(f".*.{'[0-9a-f]' * 12}.partial"):
         partial.unlink(missing_ok=True)

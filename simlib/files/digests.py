@@ -2,13 +2,13 @@
 
 import hashlib
 import json
-import re
 from functools import cache
 from pathlib import Path
 
+from simlib.files.imports import imported_names
+
 PACKAGE = Path(__file__).parent.parent
 _ENCODER = json.JSONEncoder(sort_keys=True, default=repr)
-_IMPORT = re.compile(rb"^\s*from (simlib[\w.]*) import (\w[\w, ]*)?", re.MULTILINE)
 
 
 def digest(*parts: object) -> str:
@@ -25,7 +25,8 @@ def package_version(name: str) -> str:
 
 
 def file_digest(path: Path) -> str:
-    return hashlib.sha256(path.read_bytes()).hexdigest()
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
 
 
 @cache
@@ -46,8 +47,6 @@ def _read(module: str) -> tuple[str, list[str]] | None:
     path = PACKAGE.parent / f"{module.replace('.', '/')}.py"
     if not path.is_file():
         return None
-    imports = []
-    for parent, names in _IMPORT.findall(path.read_bytes()):
-        imports.append(parent.decode())
-        imports += [f"{parent.decode()}.{name.strip()}" for name in names.decode().split(",")]
-    return file_digest(path), imports
+    names = imported_names(source := path.read_bytes(), module.rpartition(".")[0])
+    ours = [name for name in names if name.startswith("simlib.")]
+    return hashlib.sha256(source).hexdigest(), ours

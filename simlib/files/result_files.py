@@ -1,5 +1,10 @@
 """The files in `results/NAME/`, and the pages in `reports/`."""
 
+from pathlib import Path
+from typing import NamedTuple
+
+from simlib.files.owned import Owned
+
 FORMAT_VERSION = 1
 FILES = {
     "replicates": "replicates.parquet",
@@ -8,7 +13,25 @@ FILES = {
     "choices": "choices.csv",
     "record": "run.json",
 }
-PAGES = {
-    "index": ("index.html", "README.md"),
-    "replications": ("replications.html", "replications.md"),
-}
+
+
+def tables_in(folder: Path) -> Owned:
+    return Owned(folder, "tables", (FILES["summary"], "data,n,learner,scheme,metric,"))
+
+
+class Page(NamedTuple):
+    html: str
+    markdown: str
+    title: str
+
+    @property
+    def name(self) -> str:
+        return Path(self.html).stem
+
+    def files_in(self, folder: Path) -> Owned:
+        """Both forms, and their figures and tables."""
+        return Owned(folder, self.name, (self.markdown, f"# {self.title}"))
+
+
+REPORT = Page("index.html", "README.md", "How far can you trust a cross-validation estimate?")
+REPLICATIONS = Page("replications.html", "replications.md", "Published results, reproduced")

@@ -17,6 +17,7 @@ from simlib.files.atomic import atomically
 
 Value = TypeVar("Value")
 _CHECK_BYTES = 32
+_USUAL = user_cache_path()
 
 
 def read(name: str) -> bytes | None:
@@ -42,4 +43,4 @@ def remembered(name: str, make: Callable[[], Value]) -> Value:
 
 
 def _path(name: str) -> Path:
-    return Path(os.environ.get("NUMBA_CACHE_DIR") or user_cache_path(), "simlib-kernels", name)
+    return Path(os.environ.get("NUMBA_CACHE_DIR") or _USUAL, "simlib-kernels", name)

@@ -1,5 +1,7 @@
 """Arrays that a user hands over in Python, checked."""
 
+from typing import Any
+
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
@@ -7,6 +9,7 @@ from numpy.typing import ArrayLike
 from simlib.core.arrays import Ints
 from simlib.core.kind import Task
 from simlib.errors import InputError
+from simlib.ingest.encoding import natively_typed
 
 
 def row_codes(values: ArrayLike | None, name: str, n: int) -> Ints | None:
@@ -30,39 +33,44 @@ def row_times(values: ArrayLike | None, n: int) -> Ints | None:
     return row_codes(values, "time", n)
 
 
-def features_and_labels(
-    X: ArrayLike, y: ArrayLike, task: Task, gaps: bool
-) -> tuple[np.ndarray, np.ndarray, int]:
-    features, labels = _numbers(X, "X", gaps), np.asarray(y)
-    features = features[:, None] if features.ndim == 1 else features
-    labels = labels[:, 0] if labels.shape[1:] == (1,) else labels
-    if features.ndim != 2 or labels.shape != features.shape[:1]:
-        raise InputError(
-            f"X has shape {features.shape} and y {labels.shape}: give a y for each row"
-        )
-    if len(labels) < 2 or not features.size:
-        raise InputError("X needs at least two rows and one column")
+def holds_numbers(y: Any) -> bool:
+    """Whether an outcome's type makes it a quantity."""
+    if isinstance(getattr(y, "dtype", None), pd.CategoricalDtype):
+        return False
+    values = np.asarray(y)
+    if values.dtype == object and values.ndim == 1:
+        return natively_typed(pd.Series(values)).dtype.kind == "f"
+    return values.dtype.kind in "fiu"
+
+
+def outcome_codes(y: ArrayLike, task: Task) -> tuple[np.ndarray, np.ndarray | None]:
+    """Numbers; or class codes, with the user's label for each."""
+    values = np.asarray(y)
+    values = values[:, 0] if values.shape[1:] == (1,) else values
+    if values.ndim != 1:
+        raise InputError(f"y has shape {values.shape}: give a y for each row")
+    if len(values) < 2:
+        raise InputError("X and y need at least two rows")
     if task == "regression":
-        return features, _numbers(labels, "y"), 0
-    codes, classes = pd.factorize(labels, sort=True)
+        return numbers(values, "y"), None
+    codes, labels = pd.factorize(values, sort=True)
     if codes.min() < 0:
         raise InputError(f"y is missing in row {codes.argmin()}")
-    if len(classes) < 2:
-        raise InputError(f"y has the single class '{classes[0]}'")
-    if labels.dtype.kind == "f" and len(classes) > 2 and (labels % 1).any():
+    if len(labels) < 2:
+        raise InputError(f"y has the single class '{labels[0]}'")
+    if values.dtype.kind == "f" and len(labels) > 2 and (values % 1).any():
         raise InputError("y holds fractions, but the learner or the metric is for classes")
-    return features, codes.astype(np.int64), len(classes)
+    return codes.astype(np.int64), np.asarray(labels, values.dtype)
 
 
-def _numbers(values: ArrayLike, name: str, gaps: bool = False) -> np.ndarray:
+def numbers(values: ArrayLike, name: str, gaps: bool = False) -> np.ndarray:
     try:
         array = np.array(values, dtype=float, order="C", ndmin=1, copy=None)
     except (TypeError, ValueError) as error:
         raise InputError(f"{name} must hold numbers: {error}") from error
     if np.isinf(array).any() if gaps else not np.isfinite(array).all():
         bad = np.isinf(array) if gaps else ~np.isfinite(array)
-        hint = ". A `standardised` learner fills gaps inside each split." * (
-            name == "X" and not gaps
-        )
+        fillable = name == "X" and not gaps
+        hint = ". A `standardised` learner fills gaps inside each split." if fillable else ""
         raise InputError(f"{name} is missing or infinite in row {np.argwhere(bad)[0, 0]}{hint}")
     return array if array.flags.writeable else array.copy()  # or each kernel would compile again

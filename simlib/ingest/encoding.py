@@ -10,12 +10,30 @@ from simlib.core.arrays import Floats
 from simlib.errors import InputError
 
 MOST_LEVELS = 1000
+MEASURED = "biufmM"  # the kinds of dtype that are not categories
 _DAY = pd.Timedelta(days=1)
+_NUMBERS = {"decimal", "integer", "floating", "mixed-integer-float"}
+
+
+def natively_typed(column: pd.Series) -> pd.Series:
+    """Python's decimals, dates, times and durations as pandas' own, and not as mere objects."""
+    if isinstance(column.dtype, pd.PeriodDtype):
+        return column.dt.to_timestamp()
+    if isinstance(column.dtype, pd.CategoricalDtype) or column.dtype.kind in "biufm":
+        return column
+    held = pd.api.types.infer_dtype(column)
+    if held in _NUMBERS:
+        return column.astype(object).where(column.notna(), np.nan).astype(float)
+    if held in ("date", "datetime"):
+        return pd.to_datetime(column, utc=True).dt.tz_localize(None)
+    if held == "time":
+        return pd.to_timedelta(column.map(str, na_action="ignore"))
+    return pd.to_timedelta(column) if held == "timedelta" else column
 
 
 @dataclass(frozen=True)
 class Encoding:
-    """In the compact matrix a category is its level's number, and a date is in days."""
+    """In the compact matrix a category is its level's number, and a date or duration is in days."""
 
     names: list[Any]
     dtypes: list[Any]
@@ -24,13 +42,15 @@ class Encoding:
     @classmethod
     def of(cls, features: pd.DataFrame) -> tuple[Self, Floats]:
         levels: list[pd.Index | None] = []
-        compact = np.empty(features.shape)
-        for j, (name, column) in enumerate(features.items()):
-            found = None
+        compact, dtypes = np.empty(features.shape), []
+        for j, (name, given) in enumerate(features.items()):
+            column, found = natively_typed(given), None
             if column.dtype.kind == "M":
-                compact[:, j] = (column.dt.tz_localize(None) - pd.Timestamp(0)) / _DAY
-            elif column.dtype.kind in "biuf":
-                compact[:, j] = column.to_numpy(float, na_value=np.nan)
+                days = (column.dt.tz_localize(None) - pd.Timestamp(0)) / _DAY
+                compact[:, j] = days.to_numpy(float, na_value=np.nan)
+            elif column.dtype.kind in MEASURED:
+                values = pd.to_timedelta(column) / _DAY if column.dtype.kind == "m" else column
+                compact[:, j] = values.to_numpy(float, na_value=np.nan)
             else:
                 compact[:, j], found = column.factorize(use_na_sentinel=False)
             if found is not None and len(found) > MOST_LEVELS:
@@ -40,7 +60,8 @@ class Encoding:
             if np.isinf(compact[:, j]).any():
                 raise InputError(f"column '{name}' holds an infinite value")
             levels.append(None if found is None else pd.Index(found))
-        return cls(list(features.columns), list(features.dtypes), levels), compact
+            dtypes.append(column.dtype)
+        return cls(list(features.columns), dtypes, levels), compact
 
     @property
     def width(self) -> int:
@@ -59,15 +80,30 @@ class Encoding:
         return np.concatenate(parts, axis=-1, dtype=float)
 
     def frame(self, compact: Floats) -> pd.DataFrame:
-        """For a pipeline that expects the table's own columns."""
-        columns: dict[Any, Any] = {}
-        for name, dtype, levels, values in zip(
-            self.names, self.dtypes, self.levels, compact.T, strict=True
-        ):
-            if levels is not None:
-                columns[name] = pd.Series(levels.take(values.astype(int)), dtype=dtype)
-            elif dtype.kind == "M":
-                columns[name] = pd.to_datetime(values, unit="D").round("s")
-            else:
-                columns[name] = pd.Series(values).astype(dtype)
+        """For an estimator that expects the table's own columns."""
+        columns = {name: self._column(j, compact[:, j]) for j, name in enumerate(self.names)}
         return pd.DataFrame(columns)
+
+    def with_categories(self, compact: Floats) -> pd.DataFrame:
+        """Columns of pandas' category type stay as they are. All others are numbers."""
+        columns: list[Any] = []
+        for j, (dtype, levels) in enumerate(zip(self.dtypes, self.levels, strict=True)):
+            if isinstance(dtype, pd.CategoricalDtype):
+                columns.append(self._column(j, compact[:, j]))
+            elif levels is None:
+                columns.append(compact[:, j])
+            else:
+                columns += [(compact[:, j] == level) * 1.0 for level in range(len(levels))]
+        return pd.DataFrame({f"x{j}": column for j, column in enumerate(columns)})
+
+    def _column(self, j: int, values: Floats) -> pd.Series:
+        dtype, levels = self.dtypes[j], self.levels[j]
+        if levels is not None:
+            return pd.Series(levels.take(values.astype(int)), dtype=dtype)
+        if dtype.kind == "M":
+            dates = pd.to_datetime(values, unit="D").round("ms")
+            zone = getattr(dtype, "tz", None)
+            return pd.Series(dates.tz_localize(zone, ambiguous="NaT", nonexistent="NaT"))
+        if dtype.kind == "m":
+            return pd.Series(pd.to_timedelta(values, unit="D").round("us"))
+        return pd.Series(values).astype(dtype)

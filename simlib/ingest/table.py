@@ -9,12 +9,12 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from simlib.core.arrays import Ints
 from simlib.core.datasets import Dataset
 from simlib.core.kind import Task
 from simlib.errors import InputError, suggest
+from simlib.ingest.arrays import holds_numbers
 from simlib.ingest.cells import decimal_mark, typed, where
-from simlib.ingest.encoding import Encoding
+from simlib.ingest.encoding import MEASURED, Encoding, natively_typed
 from simlib.ingest.files import plain, read_file
 
 FEWEST_ROWS, MOST_CLASSES, MOST_VALUES = 10, 100, 50_000_000
@@ -103,7 +103,14 @@ def _prepare(raw: pd.DataFrame, roles: Roles) -> Table:
     if (values := len(frame) * encoding.width) > MOST_VALUES:
         raise InputError(f"the encoded table has {values:,} numbers; the limit is {MOST_VALUES:,}")
     y, classes = _outcome(frame[target], roles.task, notes)
-    data = Dataset(X, y, len(classes), 0, _codes(frame, group, False), _codes(frame, time, True))
+    structure = {"groups": group, "time": time}
+    columns = {
+        role: pd.factorize(frame[name], sort=role == "time")[0].astype(np.int64)
+        for role, name in structure.items()
+        if name is not None
+    }
+    labels = np.array(classes) if classes else None
+    data = Dataset(X, y, len(classes), columns=columns, labels=labels)
     return Table(frame, target, group, time, features, encoding, data, classes, notes)
 
 
@@ -113,6 +120,8 @@ def _typed_frame(
     if decimal not in (None, ".", ","):
         raise InputError(f"decimal: '{decimal}' is neither '.' nor ','")
     frame = raw.infer_objects()
+    for name in frame:
+        frame[name] = natively_typed(frame[name])
     text = {
         name: column.astype("str").str.strip()
         for name, column in frame.items()
@@ -152,7 +161,7 @@ def _with_an_outcome(
 
 def _is_useful(column: pd.Series, notes: list[str]) -> bool:
     distinct, filled = column.nunique(), column.count()
-    if column.nunique(dropna=False) < 2 or (distinct < 2 and column.dtype.kind in "iufM"):
+    if column.nunique(dropna=False) < 2 or (distinct < 2 and column.dtype.kind in "iufmM"):
         notes.append(f"Column '{column.name}' never varies, and is left out.")
         return False
     if column.dtype.kind in "iuf":
@@ -161,13 +170,13 @@ def _is_useful(column: pd.Series, notes: list[str]) -> bool:
         identifier = whole and bool(named or column.max() - column.min() + 1 == distinct)
     else:
         identifier = (
-            column.dtype.kind not in "bM" and distinct > 0.9 * filled and distinct >= FEWEST_ROWS
+            column.dtype.kind not in "bmM" and distinct > 0.9 * filled and distinct >= FEWEST_ROWS
         )
     if identifier:
         notes.append(
             f"Column '{column.name}' looks like an identifier, and is left out; --keep uses it."
         )
-    elif column.dtype.kind not in "biufM":
+    elif column.dtype.kind not in MEASURED:
         counts = column.value_counts()
         if len(lone := counts.index[counts == 1]):
             notes.append(
@@ -180,7 +189,7 @@ def _is_useful(column: pd.Series, notes: list[str]) -> bool:
 def _outcome(
     column: pd.Series, task: Task | None, notes: list[str]
 ) -> tuple[np.ndarray, list[Any]]:
-    numeric, counts = column.dtype.kind in "iuf", column.value_counts().loc[lambda each: each > 0]
+    numeric, counts = holds_numbers(column), column.value_counts().loc[lambda each: each > 0]
     if len(counts) < 2:
         raise InputError(f"the target '{column.name}' is constant: always {counts.index[0]}")
     if task == "regression" or (task is None and numeric and len(counts) > 2):
@@ -209,7 +218,3 @@ def _outcome(
         )
     codes, classes = pd.factorize(column, sort=True)
     return codes.astype(np.int64), list(classes)
-
-
-def _codes(frame: pd.DataFrame, name: Any, ordered: bool) -> Ints | None:
-    return None if name is None else pd.factorize(frame[name], sort=ordered)[0].astype(np.int64)

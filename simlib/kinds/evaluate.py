@@ -1,16 +1,202 @@
-"""Where a scheme, a learner and a metric meet."""
+"""Where a scheme, a learner and a metric meet. Every estimate in the product is made here."""
 
-from simlib.core.splits import Splits
+from collections.abc import Callable
+from functools import cache, cached_property, partial
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.random import Generator
+
+from simlib.core.arrays import Floats, Ints, lengths, run_means, starts_of
+from simlib.core.splits import Splits, pack
+from simlib.errors import FitError
 from simlib.kinds.learners.base import Fits
-from simlib.kinds.schemes.scoring import HeldOut
+from simlib.kinds.metrics.base import Metric
+from simlib.kinds.schemes.base import Scheme
+from simlib.kinds.schemes.kfold import KFold
+from simlib.kinds.scoring import Estimate, HeldOut, hold_out
+from simlib.kinds.trial import Trial
+from simlib.sampling.streams import Streams
 
 
-def hold_out(fits: Fits, splits: Splits, level: float = 0.95) -> HeldOut:
-    y = fits.data.y.take(splits.tested(fits.data.n))
-    rival = None
-    if fits.rival:
-        rival = fits.rival.held_out(splits)
-        fits.adopt_warnings(fits.rival)
-    return HeldOut(
-        fits.data, splits, y, fits.held_out(splits), fits.own_estimate, rival, level, fits.learner
-    )
+class Effort(NamedTuple):
+    """What an estimate took, for each dataset."""
+
+    fits: Floats
+    train_rows: Floats
+    smallest_fold: Floats
+    largest_fold: Floats
+
+    @classmethod
+    def of(cls, trained: Ints, tested: Ints, first: Ints) -> "Effort":
+        """From the splits' sizes. Dataset b has splits first[b] .. first[b + 1]."""
+        fits = lengths(first)
+        found = np.full((4, len(fits)), np.nan)
+        found[0], some = fits, np.unique(first)
+        if len(some) > 1:
+            found[1:, fits > 0] = [
+                run_means(trained.astype(float), some),
+                np.minimum.reduceat(tested, some[:-1]),
+                np.maximum.reduceat(tested, some[:-1]),
+            ]
+        return cls(*found)
+
+
+class Evaluation:
+    """One scheme on one learner's fits to a batch of datasets."""
+
+    def estimate(self, metric: Metric) -> Estimate:
+        raise NotImplementedError
+
+    def effort(self) -> Effort:
+        """Of the latest estimate."""
+        raise NotImplementedError
+
+    def splits_for(self, metric: Metric) -> Splits:
+        """Those that an estimate of this metric fits, on a batch of one dataset."""
+        raise NotImplementedError
+
+    def on(self, fits: Fits) -> "Evaluation":
+        """The same scheme and random numbers, for another learner on the same datasets."""
+        raise NotImplementedError
+
+
+def evaluate(scheme: Scheme, fits: Fits, streams: Streams, level: float = 0.95) -> Evaluation:
+    if fits.learner.changes_rows():
+        return _OneByOne(scheme, fits, streams, level)
+    if scheme.assesses:
+        return _ByTrials(scheme, fits, streams, level)
+    return BySplits(scheme, fits, scheme.seeded_splits(fits.data, streams), level)
+
+
+class BySplits(Evaluation):
+    def __init__(self, scheme: Scheme, fits: Fits, splits: Splits, level: float = 0.95) -> None:
+        self._scheme, self._fits, self.splits, self._level = scheme, fits, splits, level
+
+    @cached_property
+    def held(self) -> HeldOut:
+        return hold_out(self._fits, self.splits, self._level)
+
+    def estimate(self, metric: Metric) -> Estimate:
+        return self._scheme.estimate(self.held, metric.for_classes(self._fits.data.class_labels))
+
+    def effort(self) -> Effort:
+        return self._effort
+
+    @cached_property
+    def _effort(self) -> Effort:
+        splits = self.splits
+        tested, first = lengths(splits.test_start), splits.first
+        return Effort(
+            (lengths(first) + self._scheme.simulated_fits()).astype(float),
+            run_means(splits.train_sizes(self._fits.data.n).astype(float), first),
+            np.minimum.reduceat(tested, first[:-1]),
+            np.maximum.reduceat(tested, first[:-1]),
+        )
+
+    def splits_for(self, metric: Metric) -> Splits:
+        return self.splits
+
+    def on(self, fits: Fits) -> Evaluation:
+        return BySplits(self._scheme, fits, self.splits, self._level)
+
+
+class _EachDataset(Evaluation):
+    def __init__(self, scheme: Scheme, fits: Fits, streams: Streams, level: float) -> None:
+        self._scheme, self._fits, self._streams, self._level = scheme, fits, streams, level
+
+    def on(self, fits: Fits) -> Evaluation:
+        return evaluate(self._scheme, fits, self._streams, self._level)
+
+
+class _OneByOne(_EachDataset):
+    """For a learner that adds or drops rows before splitting, so that datasets differ in size."""
+
+    @cached_property
+    def _parts(self) -> list[tuple[Fits, Evaluation]]:
+        parts = []
+        for index in range(len(self._fits.data)):
+            fits, streams = self._fits.alone(index), self._streams[index : index + 1]
+            if reason := self._scheme.refusal(fits.data.shape):
+                raise FitError(reason)
+            parts.append((fits, evaluate(self._scheme, fits, streams, self._level)))
+        return parts
+
+    def estimate(self, metric: Metric) -> Estimate:
+        found = []
+        for index, (fits, part) in enumerate(self._parts):
+            found.append(part.estimate(metric))
+            self._fits.adopt_warnings_of(index, fits)
+        return Estimate(*map(np.hstack, zip(*found, strict=True)))
+
+    def effort(self) -> Effort:
+        return Effort(*np.hstack([part.effort() for _, part in self._parts]))
+
+
+class _ByTrials(_EachDataset):
+    _fitted: list[list[Splits]] = []  # noqa: RUF012
+
+    def estimate(self, metric: Metric) -> Estimate:
+        metric, answers = metric.for_classes(self._fits.data.class_labels), []
+        rngs = cache(self._scheme.own_streams(self._streams).generators)
+        self._fitted = []
+        for index in range(len(self._fits.data)):
+            fits = self._fits.alone(index)
+            rng, kfold = partial(_item, rngs, index), partial(self._kfold, index)
+            trial = Trial(fits, metric, self._level, rng, kfold)
+            answers.append(_three_numbers(self._scheme.assess(trial)))
+            self._fitted.append(trial.fitted)
+            self._fits.adopt_warnings_of(index, fits)
+        value, lower, upper = np.array(answers, float).T
+        return Estimate(value, lower=lower, upper=upper)
+
+    def effort(self) -> Effort:
+        counts = np.zeros(len(self._fits.data), np.int64)
+        counts[: len(self._fitted)] = [sum(each.total for each in own) for own in self._fitted]
+        every = [each for own in self._fitted for each in own]
+        if not every:
+            return Effort.of(counts[:0], counts[:0], starts_of(counts))
+        changes, tested = (
+            np.concatenate([lengths(getattr(each, name)) for each in every])
+            for name in ("change_start", "test_start")
+        )
+        weights = starts_of(np.concatenate([each.change_weights for each in every]) - 1)
+        trained = self._fits.data.n + lengths(weights[starts_of(changes)])
+        return Effort.of(trained, tested, starts_of(counts))
+
+    def splits_for(self, metric: Metric) -> Splits:
+        self.estimate(metric)
+        n = self._fits.data.n
+        made = [(each, s) for each in self._fitted[0] for s in range(each.total)]
+        return pack([[(each.train(s, n), each.test(s)) for each, s in made]], n)
+
+    def _kfold(
+        self, index: int, folds: int, repeats: int, stratified: bool
+    ) -> tuple[Ints, list[int]]:
+        """A dataset's test rows, and where each fold starts. The batch's are made at once."""
+        if (key := (folds, repeats, stratified)) not in self._folds:
+            scheme = KFold(folds=folds, repeats=repeats, stratified=stratified)
+            if reason := scheme.refusal(self._fits.data.shape):
+                raise FitError(reason)
+            splits = scheme.seeded_splits(self._fits.data, self._streams)
+            starts = splits.test_start[: splits.first[1] + 1].tolist()
+            self._folds[key] = splits.test_rows.reshape(len(self._fits.data), -1), starts
+        rows, starts = self._folds[key]
+        return rows[index].copy(), starts
+
+    @cached_property
+    def _folds(self) -> dict[tuple[int, int, bool], tuple[Ints, list[int]]]:
+        return {}
+
+
+def _item(listed: Callable[[], list[Generator]], index: int) -> Generator:
+    return listed()[index]
+
+
+def _three_numbers(answer: Any) -> tuple[float, ...]:
+    if isinstance(answer, float):
+        return answer, np.nan, np.nan
+    numbers = np.array(answer, float).ravel().tolist()
+    if answer is None or len(numbers) not in (1, 3):
+        raise FitError("assess must return an estimate, or (estimate, lower, upper)")
+    return (*numbers, np.nan, np.nan)[:3]

@@ -1,25 +1,35 @@
 """Names for raw results, which change exactly when their numbers may."""
 
+import sys
 from collections.abc import Sequence
+from pathlib import Path
 from typing import Any
 
+from simlib.core.kind import Kind
 from simlib.engine.units import Entry, Unit
 from simlib.files.digests import code_digest, digest
-from simlib.scenario.catalog import kind_code
+from simlib.files.outside import Dependencies
+from simlib.scenario.plugins import PREFIX
 from simlib.scenario.record import versions
 
 
 class Digests:
-    """Names a unit after all that its numbers depend on. Titles, labels and order are left out."""
+    """Names a unit after all that its numbers depend on. Titles, labels and order are left out.
 
-    def __init__(self) -> None:
+    Make it before loading another scenario, whose plug-ins may have modules of the same names.
+    """
+
+    def __init__(self, units: Sequence[Unit]) -> None:
         libraries = [versions()[name] for name in ("numpy", "scipy", "numba")]
         self._engine = digest(code_digest("simlib.engine.simulate"), libraries)
-        self._entries: dict[int, str] = {}
+        self.covered: set[str] = set()  # the user's files that these names depend on
+        self._outside: dict[str, dict[str, str]] = {}
+        entries = {id(entry): entry.kind for unit in units for entry in unit.entries}
+        self._entries = {
+            key: digest(kind.identity(), self._code(kind)) for key, kind in entries.items()
+        }
 
     def entry(self, entry: Entry[Any]) -> str:
-        if id(entry) not in self._entries:
-            self._entries[id(entry)] = digest(entry.kind.identity(), kind_code(entry.kind))
         return self._entries[id(entry)]
 
     def unit(self, unit: Unit) -> str:
@@ -31,3 +41,23 @@ class Digests:
         ]
         entries = [sorted(map(self.entry, group)) for group in groups]
         return digest(self._engine, unit.key, unit.resplit_every, unit.level, entries)
+
+    def _code(self, kind: Kind) -> list[Any]:
+        modules = [each.__module__ for each in type(kind).__mro__ if issubclass(each, Kind)]
+        ours = [code_digest(name) for name in modules if name.startswith("simlib.")]
+        others = [name for name in modules if not name.startswith("simlib.")]
+        outside = self._dependencies([*others, *kind.outside_modules()], kind.named_files())
+        return [ours, outside, *map(self._code, kind.parts())]
+
+    def _dependencies(self, modules: list[str], files: list[Path]) -> dict[str, str]:
+        if (key := repr((modules, files))) not in self._outside:
+            found = Dependencies()
+            found.add_files(files)
+            for name in dict.fromkeys(modules):
+                if name.startswith(PREFIX):
+                    found.add_source("plug-in", Path(str(sys.modules[name].__file__)))
+                else:
+                    found.add_modules([name])
+            self._outside[key] = found.found
+            self.covered.update(map(str, found.paths))
+        return self._outside[key]

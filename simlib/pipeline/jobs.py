@@ -6,7 +6,7 @@ from itertools import groupby
 from typing import NamedTuple
 
 from simlib.engine.units import Unit
-from simlib.scenario.catalog import is_built_in
+from simlib.pipeline import costs
 from simlib.scenario.model import Scenario
 
 JOB_SECONDS = 12.0  # long enough to hide the second that a job takes to start
@@ -20,28 +20,30 @@ class Block(NamedTuple):
 
     @property
     def seconds(self) -> float:
-        return self.unit.seconds * len(self.replicates) + 0.01
+        return costs.seconds(self.unit) * len(self.replicates) + 0.01
 
 
 class Needs(NamedTuple):
-    """Estimates. Requests add a margin, which grows with each attempt. Snakemake calls them."""
+    """Estimates. Requests add a margin, which grows with each attempt."""
 
     seconds: float
     megabytes: float
 
-    def runtime(self, wildcards: object, attempt: int) -> int:
+    def runtime(self, attempt: int) -> int:
         return math.ceil(_SPARE_MINUTES + 4 * self.seconds / 60) * 4 ** (attempt - 1)
 
-    def mem_mb(self, wildcards: object, attempt: int) -> int:
+    def mem_mb(self, attempt: int) -> int:
         return math.ceil(500 + 1.5 * self.megabytes) * 2 ** (attempt - 1)
 
 
 def needs_of(blocks: list[Block]) -> Needs:
-    return Needs(sum(each.seconds for each in blocks), max(each.unit.megabytes for each in blocks))
+    return Needs(
+        sum(each.seconds for each in blocks), max(costs.megabytes(each.unit) for each in blocks)
+    )
 
 
 def packed(scenario: Scenario) -> Iterator[list[Block]]:
-    longest = max(JOB_SECONDS, scenario.seconds / _MOST_JOBS)
+    longest = max(JOB_SECONDS, costs.total_seconds(scenario) / _MOST_JOBS)
     for _, units in groupby(sorted(scenario.units, key=_outside_kinds), _outside_kinds):
         job: list[Block] = []
         seconds = 0.0
@@ -56,7 +58,7 @@ def packed(scenario: Scenario) -> Iterator[list[Block]]:
 
 def _outside_kinds(unit: Unit) -> list[str]:
     """Others' code may end its process, and then must take no other cells with it."""
-    return [entry.label for entry in (unit.data, unit.learner) if not is_built_in(entry.kind)]
+    return [entry.label for entry in (unit.data, unit.learner) if entry.kind.runs_outside_code()]
 
 
 def _blocks(unit: Unit, scenario: Scenario, longest: float) -> Iterator[Block]:
@@ -65,7 +67,7 @@ def _blocks(unit: Unit, scenario: Scenario, longest: float) -> Iterator[Block]:
     size = (
         total
         if scenario.precision
-        else math.ceil(total / math.ceil(unit.seconds * total / longest))
+        else math.ceil(total / math.ceil(costs.seconds(unit) * total / longest))
     )
     for start in range(0, total, size):
         yield Block(unit, range(total)[start : start + size])

@@ -1,5 +1,6 @@
 """Starting the workflow from any folder."""
 
+import json
 from pathlib import Path
 
 from simlib.errors import InputError
@@ -31,8 +32,13 @@ def launch(
     command = ["--snakefile", str(workflow_root() / "Snakefile")]
     command += ["--directory", str(out), "--workflow-profile", str(_profile(profile or "default"))]
     command += ["--cores", str(cores)] if cores else []
-    settings = {"scenarios": source and source.absolute(), "replicates": replicates}
-    if given := [f"{key}={value}" for key, value in settings.items() if value is not None]:
+    settings = {"scenarios": source and str(source.absolute()), "replicates": replicates}
+    # Snakemake reads each value as YAML.
+    if given := [
+        f"{key}={json.dumps(value, ensure_ascii=False)}"
+        for key, value in settings.items()
+        if value is not None
+    ]:
         command += ["--config", *given]
 
     from snakemake.cli import main

@@ -1,29 +1,52 @@
-"""A stamp vouches for a step's files. Its name says what made them, and its text their sizes."""
+"""A stamp vouches for a step's work. Its name says what made that, and its text what it holds.
+
+Stamps are the rules' only outputs, as Snakemake deletes a job's outputs before it starts.
+"""
 
 import json
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, suppress
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 
+from simlib.errors import InputError
+from simlib.files import reads
 from simlib.files.atomic import atomically
+from simlib.files.digests import file_digest
+
+_LARGEST_DIGESTED = 200_000  # bytes; of a larger file only the size is checked
 
 
-@contextmanager
-def stamping(stamp: Path, files: Sequence[Path]) -> Iterator[None]:
-    """Once the files start to change, no earlier stamp may go on vouching for them."""
-    for old in stamp.parent.glob("*"):
+def stamp_for(folder: Path, name: str) -> Path:
+    """The stamp that holds; or else one that does not exist, so that Snakemake runs the step."""
+    both = [folder / f"{name}.{turn}" for turn in "ab"]
+    return next((each for each in both if holds(each)), both[both[0].exists()])
+
+
+def holds(stamp: Path) -> bool:
+    try:
+        files, read = json.loads(stamp.read_bytes())
+        return reads.unchanged(read) and all(_state(Path(each)) == files[each] for each in files)
+    except (OSError, ValueError):
+        return False
+
+
+def check_is_for(stamp: Path, names: Iterable[str], source: Path) -> None:
+    if stamp.stem not in names:
+        raise InputError(
+            f"{source}: the scenario or the code changed during the run. Run it again."
+        )
+
+
+def revoke(folder: Path, name: str = "*") -> None:
+    """Once files start to change, no earlier stamp may go on vouching for them."""
+    for old in folder.glob(f"{name}.[ab]"):
         old.unlink(missing_ok=True)
-    yield
+
+
+def write_stamp(stamp: Path, files: Iterable[Path], read: Mapping[str, str]) -> None:
     with atomically(stamp) as partial:
-        partial.write_text(_sizes(files))
+        partial.write_text(json.dumps([{str(each): _state(each) for each in files}, read]))
 
 
-def revoke_if_damaged(stamp: Path, files: Sequence[Path]) -> None:
-    """Snakemake then runs the step again."""
-    with suppress(OSError):  # it sees a missing file by itself
-        if stamp.read_bytes() != _sizes(files).encode():
-            stamp.unlink()
-
-
-def _sizes(files: Sequence[Path]) -> str:
-    return json.dumps({path.name: path.stat().st_size for path in files})
+def _state(path: Path) -> str | int:
+    size = path.stat().st_size
+    return size if size > _LARGEST_DIGESTED else file_digest(path)

@@ -1,81 +1,143 @@
-"""The commands that the rules run, as `python -m simlib.pipeline.steps STEP ...`."""
+"""The commands that the rules run, as `python -m simlib.pipeline.steps STEP STAMP ...`."""
 
 import faulthandler
 import gc
-import shlex
+import shutil
 import sys
-from contextlib import AbstractContextManager
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from simlib.errors import InputError
-from simlib.files.digests import PACKAGE
-from simlib.files.result_files import PAGES
-from simlib.pipeline.stamps import stamping
+from simlib.errors import InputError, describe
+from simlib.files import reads
+from simlib.files.atomic import remove_unfinished
+from simlib.files.owned import Owned
+from simlib.files.result_files import REPLICATIONS, REPORT, tables_in
+from simlib.pipeline.lock import follow_the_run, leave_if_orphaned
+from simlib.pipeline.stamps import check_is_for, revoke, write_stamp
 
-# Jobs import the same simlib that planned them, and nothing from the working folder.
-COMMAND = (
-    f"PYTHONPATH={shlex.quote(str(PACKAGE.parent))}${{PYTHONPATH:+:$PYTHONPATH}} "
-    f"{shlex.quote(sys.executable)} -P -m simlib.pipeline.steps"
-)
-_EDITED = "the scenario or the code changed during the run. Run it again."
+if TYPE_CHECKING:  # each step imports only what it needs
+    from simlib.pipeline.plan import ScenarioPlan
+    from simlib.pipeline.store import Store
+    from simlib.results.result import Result
 
 
-def simulate(receipt: str, path: str, replicates: str) -> None:
+def simulate(stamp: Path, *scenario: str) -> None:
     from simlib.engine.reproducible import reproducible
     from simlib.engine.stopping import until_precise
-    from simlib.pipeline.plan import plan_scenario
-    from simlib.pipeline.store import Store
 
-    plan = plan_scenario(Path(path), int(replicates), Path(receipt).parents[3])
-    if Path(receipt) not in plan.receipts:
-        raise InputError(f"{path}: {_EDITED}")
-    store = Store(plan.folder / "raw")
+    plan, store = _planned(*scenario)
+    check_is_for(stamp, plan.jobs, plan.path)
+    revoke(stamp.parent, stamp.stem)
     with reproducible():
-        for unit, span in plan.jobs[Path(receipt).name]:
+        for unit, span in plan.jobs[stamp.stem]:
             if precision := plan.scenario.precision:
                 until_precise(partial(store.outcomes, unit), span.stop, precision)
             else:
                 store.fill(unit, span)
-    Path(receipt).touch()
+    write_stamp(stamp, [], store.reads)
 
 
-def collect(stamp: str, path: str, replicates: str) -> None:
-    from simlib.pipeline import collect
-    from simlib.pipeline.plan import plan_scenario
+def collect(stamp: Path, *scenario: str) -> None:
+    from simlib.engine.stopping import until_precise
+    from simlib.results.store import write_outcomes
 
-    plan = plan_scenario(Path(path), int(replicates), Path(stamp).parents[3])
-    if Path(stamp) != plan.stamp:
-        raise InputError(f"{path}: {_EDITED}")
-    with stamping(plan.stamp, plan.tables):
-        collect.collect(plan.scenario, plan.folder)
-
-
-def report(stamp: str, threads: str, *folders: str) -> None:
-    from simlib.report.render import render
-
-    with _writing_pages(Path(stamp)):
-        render([Path(folder) for folder in folders], Path(stamp).parents[2], int(threads))
-
-
-def replications(stamp: str, published: str, *folders: str) -> None:
-    from simlib.report.replications import render_replications
-
-    with _writing_pages(Path(stamp)):
-        render_replications(
-            [Path(folder) for folder in folders], Path(published), Path(stamp).parents[2]
+    plan, store = _planned(*scenario)
+    check_is_for(stamp, [plan.name], plan.path)
+    remove_unfinished(plan.raw)
+    outcomes = (
+        until_precise(
+            partial(store.outcomes, unit), plan.scenario.replicates, plan.scenario.precision
         )
+        for unit in plan.scenario.units
+    )
+    tables = tables_in(plan.folder)
+    with _replacing(tables, stamp) as folder:
+        write_outcomes(plan.scenario, outcomes, folder)
+    write_stamp(stamp, [tables.listing, *tables.files()], store.reads)
 
 
-def _writing_pages(stamp: Path) -> AbstractContextManager[None]:
-    return stamping(stamp, [stamp.parents[2] / name for name in PAGES[stamp.parent.name]])
+def chapter(stamp: Path, drawn: str, own: str, *folders: str) -> None:
+    from simlib.report.render import draw_chapter
 
+    shutil.rmtree(drawn)
+    draw_chapter(list(map(Path, folders)), folders.index(own), Path(drawn))
+    write_stamp(stamp, [path for path in Path(drawn).rglob("*") if path.is_file()], {})
+
+
+def report(stamp: Path, reports: str, drawn: str, *folders: str) -> None:
+    from simlib.report.render import render
+    from simlib.results.result import load
+
+    results, files = [load(each) for each in folders], REPORT.files_in(Path(reports))
+    with _replacing(files, stamp) as out:
+        render(results, out, Path(drawn) if len(folders) > 1 else None)
+    print(f"Wrote {Path(reports, REPORT.html)}")
+    _stamp_unless_failed(stamp, files, results)
+
+
+def replications(stamp: Path, reports: str, published: str, *folders: str) -> None:
+    from simlib.report.replications import render_replications
+    from simlib.results.result import load
+
+    files = REPLICATIONS.files_in(Path(reports))
+    with _replacing(files, stamp) as out:
+        render_replications(list(map(Path, folders)), Path(published), out)
+    print(f"Wrote {Path(reports, REPLICATIONS.html)}")
+    _stamp_unless_failed(stamp, files, [load(each) for each in folders])
+
+
+def _planned(
+    path: str, replicates: str, results: str, cache: str
+) -> tuple["ScenarioPlan", "Store"]:
+    from simlib.pipeline.costs import trusted_seconds
+    from simlib.pipeline.plan import ScenarioPlan
+    from simlib.pipeline.store import Store
+
+    reads.watch()
+    plan = ScenarioPlan(Path(path), int(replicates), Path(results), Path(cache))
+    return plan, Store(plan.raw, plan.digests, trusted_seconds)
+
+
+@contextmanager
+def _replacing(files: Owned, stamp: Path) -> Iterator[Path]:
+    with files.replacing() as folder:
+        yield folder
+        leave_if_orphaned()
+        revoke(stamp.parent)
+
+
+def _stamp_unless_failed(stamp: Path, files: Owned, results: list["Result"]) -> None:
+    """Without its stamp the step runs, and says so, again."""
+    from simlib.results.failures import total_failures
+
+    failures = [each for result in results for each in total_failures(result)]
+    for each in failures:
+        print(f"{'Error' if each.is_fatal else 'Note'}: {each.text}", file=sys.stderr)
+    if any(each.is_fatal for each in failures):
+        sys.exit(1)
+    write_stamp(stamp, [files.listing, *files.files()], {})
+
+
+STEPS: dict[str, Callable[..., None]] = {
+    "simulate": simulate,
+    "collect": collect,
+    "chapter": chapter,
+    "report": report,
+    "replications": replications,
+}
 
 if __name__ == "__main__":
     faulthandler.enable()  # so that a crash in a plug-in shows where it was
     gc.set_threshold(100_000)  # imports make many objects and no garbage
+    follow_the_run()
+    step, output, *arguments = sys.argv[1:]
     try:
-        globals()[sys.argv[1]](*sys.argv[2:])
+        STEPS[step](Path(output), *arguments)
     except (InputError, OSError) as error:
         sys.exit(f"Error: {error}")
+    except ImportError as error:
+        sys.exit(f"Error: {describe(error)}. Install what is missing, and run again.")
     gc.freeze()  # or leaving would visit them all once more

@@ -6,10 +6,13 @@ from typing import Any
 
 import pandas as pd
 
+from simlib.core.kind import Trait
+from simlib.core.words import count
 from simlib.report.blocks import Table
 from simlib.report.evidence import ENOUGH, Evidence, Setting
-from simlib.report.findings.ranking import NEAR_BEST
-from simlib.report.wording import MISSING, count, percent
+from simlib.report.findings.ranking import NEAR_BEST, cheapest_near_best
+from simlib.report.focus import focus_of
+from simlib.report.wording import MISSING, percent
 
 _BANDS = [50, 200, float("inf")]  # upper ends
 _MOST_LEARNERS = 12
@@ -65,9 +68,11 @@ def advice(chapters: Sequence[Evidence]) -> Table | None:
 
 def _is_plain(evidence: Evidence, setting: Setting) -> bool:
     """A contest of schemes on independent rows, and not a demonstration of something else."""
-    traits = [evidence.traits(key, setting.keys[key]) for key in ("data", "learner", "metric")]
-    contest = evidence.record["focus"] in (None, "folds", "size", "variance")
-    return contest and not any(traits) and len(evidence.validators(setting)) > 1
+    special = Trait.DEPENDENT, Trait.WRAPS, Trait.HIGHER_IS_BETTER
+    plain = not any(
+        evidence.has(key, setting.keys[key], *special) for key in ("data", "learner", "metric")
+    )
+    return focus_of(evidence).is_contest and plain and len(evidence.validators(setting)) > 1
 
 
 def _is_steady(evidence: Evidence, setting: Setting) -> bool:
@@ -99,9 +104,8 @@ def _choose(group: Sequence[Case]) -> dict[str, Any] | None:
             setting.ratio(s, _lowest(evidence, setting, common)) for evidence, setting, s in mine
         )
         fits[name] = {round(setting.cells[s].fits) for _, setting, s in mine}
-    near = [name for name in common if gaps[name].value <= 1 + NEAR_BEST]
-    name = (
-        min(near, key=lambda each: max(fits[each])) if near else min(common, key=gaps.__getitem__)
+    name = cheapest_near_best(
+        {name: gaps[name].value for name in common}, {name: max(fits[name]) for name in common}
     )
     cost = (
         count(max(fits[name]), "fit")

@@ -3,8 +3,10 @@
 from collections import Counter
 from collections.abc import Sequence
 
-from simlib.report.evidence import ENOUGH, Cell, Evidence, is_heavy
-from simlib.report.wording import at, count, listing
+from simlib.core.words import count
+from simlib.report.cells import Cell
+from simlib.report.evidence import ENOUGH, Evidence, is_heavy
+from simlib.report.wording import at, listing
 
 
 def caveats(evidence: Evidence) -> list[str]:
@@ -15,7 +17,7 @@ def caveats(evidence: Evidence) -> list[str]:
         errors = [getattr(cell, f"{rule['measure']}_mcse", 0) for cell in cells]
         counts = sorted(cell.replicates for cell in cells)
         short = sum(error > rule["mcse"] for error in errors)
-        capped = f" In {count(short, 'cell')} the cap came first." * bool(short)
+        capped = f" In {count(short, 'cell')} the cap came first." if short else ""
         found.append(
             f"Replicates were added until the Monte Carlo error of {rule['measure']} was at most "
             f"{rule['mcse']:g}, which took {counts[0]:,} to {counts[-1]:,}.{capped}"
@@ -27,6 +29,14 @@ def caveats(evidence: Evidence) -> list[str]:
             f"mean: the worst 1% hold up to {worst.tail_share:.0%} of the squared error "
             f"({_where(evidence, worst)}). Their Monte Carlo errors are rough; read the median "
             "and the quantiles too."
+        )
+    if unsure := evidence.unsure:
+        worst = max(unsure, key=lambda cell: cell.truth_se / cell.sd)
+        found.append(
+            f"No finding rests on {count(len(unsure), 'cell')} in which the truth's own standard "
+            f"error is larger than the estimate's SD ({worst.truth_se / worst.sd:.0%} of it for "
+            f"{_where(evidence, worst)}). The population's test sets differ too much from each "
+            "other: draw what a replicate's rows share in `world`."
         )
     found += _tally(cells, "failed", "failure", "failed")
     found += _tally(cells, "warned", "warning", "gave a warning")

@@ -2,12 +2,14 @@
 
 from collections.abc import Sequence
 
+from simlib.core.words import count
 from simlib.report.blocks import Block, Bullets, Folded, Paragraph, Picture, Table
 from simlib.report.caveats import caveats
-from simlib.report.evidence import Cell, Evidence, Measured, is_heavy
-from simlib.report.findings.answer import findings
+from simlib.report.cells import Cell, rows_of
+from simlib.report.evidence import Evidence, Measured, is_heavy
+from simlib.report.focus import findings, focus_of
 from simlib.report.methods import set_up
-from simlib.report.wording import at, count, decimals, digits, number, percent
+from simlib.report.wording import at, decimals, digits, number, percent
 
 _MOST_ROWS = 400
 _MEASURES = {
@@ -39,13 +41,13 @@ def chapter(evidence: Evidence, pictures: Sequence[Picture]) -> list[Block]:
     table = cell_table(evidence)
     cells = count(len(evidence.all_cells), "cell")
     numbers = Folded(f"The table ({cells})", [table]) if len(table.rows) > 12 else table
-    chooser = [choice_table(evidence)] if evidence.record["focus"] == "choice" else []
+    chooser = [choice_table(evidence)] if focus_of(evidence).lists_choices else []
     return [*blocks, *pictures, *chooser, numbers, Folded("The set-up", [set_up(evidence)])]
 
 
 def choice_table(evidence: Evidence) -> Table:
     choices = evidence.result.choices
-    cells: list[Cell] = list(choices.itertuples())[:_MOST_ROWS]
+    cells = rows_of(choices)[:_MOST_ROWS]
     rows = [
         [
             evidence.scheme(row.scheme) + at(evidence.where(row, but="learner")),
@@ -73,7 +75,7 @@ def cell_table(evidence: Evidence) -> Table:
         names = [
             f"{cell.n:,}" if key == "n" else evidence.name(key, getattr(cell, key)) for key in keys
         ]
-        names[-1] += " †" * is_heavy(cell)
+        names[-1] += " †" if is_heavy(cell) else ""
         values = {
             name: Measured(getattr(cell, name), getattr(cell, f"{name}_mcse"))
             for name in measures | quantiles

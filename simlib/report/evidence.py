@@ -6,13 +6,13 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, NamedTuple
 
-from simlib.core.kind import bracket
+from simlib.core.kind import Trait, bracket
+from simlib.report.cells import Cell, rows_of
 from simlib.results.result import Result
 
 CLEAR = 3.0  # Monte Carlo errors. A report makes hundreds of comparisons, so two is too few.
 HEAVY = 0.5  # the share of the squared error in the worst 1% of replicates
 ENOUGH = 10  # replicates, below which a Monte Carlo error means little
-Cell = Any  # a row of the summary, with its columns as attributes
 
 
 class Measured(NamedTuple):
@@ -41,6 +41,10 @@ class Ratio(NamedTuple):
             return 0
         log = Measured(math.log(self.value), self.mcse / self.value)
         return int(math.copysign(1, log.value)) if log.is_clear() else 0
+
+
+def _setting_of(row: Cell) -> tuple[str, int, str, str]:
+    return row.data, row.n, row.learner, row.metric
 
 
 def is_heavy(cell: Cell) -> bool:
@@ -89,7 +93,7 @@ class Evidence:
             key: {entry["label"]: entry for entry in listed}
             for key, listed in self.record["entries"].items()
         }
-        self.all_cells: list[Cell] = list(result.summary.itertuples())
+        self.all_cells: list[Cell] = rows_of(result.summary)
 
     def name(self, key: str, label: Any) -> str:
         return f"n = {label:,}" if key == "n" else str(self.entries[key][label]["name"])
@@ -109,17 +113,32 @@ class Evidence:
         return [*keys, "metric"] if summary.groupby("data").metric.nunique().max() > 1 else keys
 
     @cached_property
+    def unsure(self) -> list[Cell]:
+        """The cells of settings in which a plug-in's truth is noisier than every estimate."""
+        by_setting = defaultdict(list)
+        for cell in self.all_cells:
+            honest = not self.has("scheme", cell.scheme, Trait.IN_SAMPLE, Trait.LEAKS)
+            if honest and self.has("data", cell.data, Trait.OUTSIDE_CODE) and cell.sd > 0:
+                by_setting[_setting_of(cell)].append(cell)
+        return [
+            cell
+            for cells in by_setting.values()
+            if all(each.paired_count >= ENOUGH and each.truth_se > each.sd for each in cells)
+            for cell in cells
+        ]
+
+    @cached_property
     def settings(self) -> list[Setting]:
         found: dict[tuple[Any, ...], Setting] = {}
+        unsure = set(map(_setting_of, self.unsure))
         for cell in self.all_cells:
-            if cell.paired_count > 0:
+            if cell.paired_count > 0 and _setting_of(cell) not in unsure:
                 keys = {key: getattr(cell, key) for key in ("data", "n", "learner", "metric")}
                 parts = tuple(self.name(key, keys[key]) for key in self.varying)
                 own = found.setdefault(tuple(keys.values()), Setting(keys, parts))
                 own.cells[cell.scheme] = cell
-        pair: Cell
-        for pair in self.result.comparisons.itertuples():
-            if setting := found.get((pair.data, pair.n, pair.learner, pair.metric)):
+        for pair in rows_of(self.result.comparisons):
+            if setting := found.get(_setting_of(pair)):
                 setting.pairs[pair.scheme, pair.versus] = pair
         return list(found.values())
 
@@ -129,20 +148,29 @@ class Evidence:
         present = {label for setting in self.settings for label in setting.cells}
         return [label for label in self.entries["scheme"] if label in present]
 
-    def traits(self, key: str, label: str) -> list[str]:
-        return list(self.entries[key][label]["traits"])
+    def has(self, key: str, label: str, *traits: Trait) -> bool:
+        """Whether an entry has any of these."""
+        return any(trait in self.entries[key][label]["traits"] for trait in traits)
+
+    def any_has(self, key: str, trait: Trait) -> bool:
+        return any(self.has(key, label, trait) for label in self.entries[key])
+
+    def schemes_with(self, trait: Trait) -> list[str]:
+        return [label for label in self.schemes if self.has("scheme", label, trait)]
 
     def estimators(self, setting: Setting | None = None) -> list[str]:
         """Without the training error, which would dwarf the rest, unless it is all there is."""
         labels = self.schemes if setting is None else list(setting.cells)
-        return [label for label in labels if self.kind(label) != "resubstitution"] or labels
+        return [
+            label for label in labels if not self.has("scheme", label, Trait.IN_SAMPLE)
+        ] or labels
 
     def validators(self, setting: Setting | None = None) -> list[str]:
         """The schemes that one might choose. The others are only there as a warning."""
-        labels = [
-            label for label in self.estimators(setting) if self.kind(label) != "resubstitution"
+        labels = self.estimators(setting)
+        return [
+            each for each in labels if not self.has("scheme", each, Trait.IN_SAMPLE, Trait.LEAKS)
         ]
-        return [label for label in labels if "leaks" not in self.traits("scheme", label)]
 
     def kind(self, scheme: str) -> str:
         return str(self.entries["scheme"][scheme]["kind"])
@@ -161,7 +189,7 @@ class Evidence:
                 runs[self.kind(label), str(settings | {"folds": 0})].append(label)
         longest = max(runs.values(), key=len, default=[])
         longest.sort(key=lambda label: self.entries["scheme"][label]["settings"]["folds"])
-        return longest + [label for label in self.schemes if self.kind(label) == "loo"][:1]
+        return longest + self.schemes_with(Trait.ONE_AT_A_TIME)[:1]
 
     def _has_fold_count(self, scheme: str) -> bool:
         return any(s.cells[scheme].fold_count > 0 for s in self.settings if scheme in s.cells)
@@ -169,7 +197,7 @@ class Evidence:
     @cached_property
     def usual(self) -> str:
         """The scheme nearest to what most people use: 10-fold."""
-        folded = [label for label in self.fold_series if self.kind(label) != "loo"]
+        folded = [s for s in self.fold_series if not self.has("scheme", s, Trait.ONE_AT_A_TIME)]
         if not folded:
             return (self.validators() or self.schemes)[-1]
         return min(
@@ -229,17 +257,13 @@ class Evidence:
     @cached_property
     def has_scores(self) -> bool:
         """Whether higher is better in some metric, which then is no error."""
-        return any(
-            "higher is better" in self.traits("metric", label) for label in self.entries["metric"]
-        )
+        return self.any_has("metric", Trait.HIGHER_IS_BETTER)
 
     @cached_property
     def relative(self) -> bool:
         """Whether measures can be given as shares of the true error."""
         truths = (cell.truth for each in self.settings for cell in each.cells.values())
-        compares = any(
-            "compares" in self.traits("learner", label) for label in self.entries["learner"]
-        )
+        compares = self.any_has("learner", Trait.COMPARES)
         return not (self.has_scores or compares) and all(truth > 1e-9 for truth in truths)
 
     def measured(self, cell: Cell, measure: str) -> Measured:

@@ -12,6 +12,7 @@ from matplotlib.markers import MarkerStyle
 from matplotlib.transforms import Affine2D
 
 from simlib.files.csv_files import write_csv
+from simlib.files.result_files import Page
 from simlib.report.blocks import Block, Folded, Section, Table
 
 _LATEX = {character: f"\\{character}" for character in "&%$#_{}"} | {
@@ -108,9 +109,7 @@ def fill(template: str, **content: Any) -> str:
     return _templates().get_template(template).render(content)
 
 
-def write_pages(
-    out: Path, html: str, markdown: str, title: str, lead: str, sections: Sequence[Section]
-) -> None:
+def write_pages(out: Path, page: Page, lead: str, sections: Sequence[Section]) -> None:
     """The same content twice, and each of its tables as CSV and LaTeX."""
     out.mkdir(parents=True, exist_ok=True)
     for section in sections:
@@ -119,9 +118,9 @@ def write_pages(
             folder.mkdir(parents=True, exist_ok=True)
             write_csv(table.values, folder / f"{table.name}.csv")
             (folder / f"{table.name}.tex").write_text(latex_table(table), encoding="utf-8")
-    for template, page in [("report.md", markdown), ("report.html", html)]:
-        text = fill(template, title=title, lead=lead, sections=sections)
-        (out / page).write_text(text, encoding="utf-8")
+    for template, name in [("report.md", page.markdown), ("report.html", page.html)]:
+        text = fill(template, title=page.title, lead=lead, sections=sections)
+        (out / name).write_text(text, encoding="utf-8")
 
 
 def _tables(blocks: Iterable[Block]) -> Iterator[Table]:

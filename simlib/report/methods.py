@@ -6,9 +6,10 @@ from collections.abc import Sequence
 import pandas as pd
 
 from simlib.core.kind import show
+from simlib.core.words import count
 from simlib.report.blocks import Block, Bullets, Paragraph, Table
 from simlib.report.evidence import CLEAR, Evidence
-from simlib.report.wording import count, listing
+from simlib.report.wording import listing
 
 
 def set_up(evidence: Evidence) -> Bullets:
@@ -57,7 +58,7 @@ def _kinds(evidence: Evidence, key: str) -> str:
         )
         named = f"“{stem}”, of kind {kind}" if stem else kind
         sentences.append(
-            f"{named}{f' ({settings})' * bool(settings)}: "
+            f"{named}{f' ({settings})' if settings else ''}: "
             f"{entries[0]['purpose'] or 'No description.'}"
         )
     return " ".join(sentences)

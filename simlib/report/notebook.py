@@ -11,7 +11,7 @@ from simlib.report.evidence import Evidence
 from simlib.report.figures.canvas import Plot, compose, styled
 from simlib.report.figures.choose import plots
 from simlib.report.figures.palette import Palette
-from simlib.report.findings.answer import findings
+from simlib.report.focus import findings
 from simlib.report.formats import fill
 from simlib.results.result import Result
 

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from simlib.core.kind import Trait
 from simlib.report.blocks import Block, Paragraph, Picture
 from simlib.report.evidence import Evidence, Measured, Setting, is_heavy
 from simlib.report.wording import number
@@ -21,7 +22,7 @@ class Example(NamedTuple):
 def find_example(chapters: Sequence[Evidence]) -> Example | None:
     found = []
     for evidence in chapters:
-        training = next((s for s in evidence.schemes if evidence.kind(s) == "resubstitution"), "")
+        training = next(iter(evidence.schemes_with(Trait.IN_SAMPLE)), "")
         rivals = defaultdict(list)
         for each in evidence.settings if evidence.relative else []:
             if training in each.cells and not is_heavy(cell := each.cells[training]):

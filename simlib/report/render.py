@@ -1,14 +1,14 @@
-"""Writes `reports/`: the two pages, and every figure and table as a file."""
+"""Writes the report: the two pages, and every figure and table as a file."""
 
+import pickle
 import re
 import shutil
 from collections.abc import Iterable, Sequence
-from concurrent.futures import ProcessPoolExecutor
 from dataclasses import replace
-from functools import partial
 from pathlib import Path
+from typing import Any
 
-from simlib.files.result_files import PAGES
+from simlib.files.result_files import REPORT
 from simlib.report.advice import advice
 from simlib.report.blocks import Block, Bullets, Paragraph, Picture, Section
 from simlib.report.chapter import chapter
@@ -17,40 +17,53 @@ from simlib.report.figures.canvas import Plot, save
 from simlib.report.figures.choose import plots
 from simlib.report.figures.palette import Palette
 from simlib.report.figures.rows import beside_truth
-from simlib.report.findings.answer import findings
+from simlib.report.focus import findings
 from simlib.report.formats import write_pages
 from simlib.report.methods import methods
 from simlib.report.primer import find_example, primer
-from simlib.results.result import load
+from simlib.results.result import Result, load, read_record
 
-TITLE = "How far can you trust a cross-validation estimate?"
 _LEAD = (
     "RMSE is an estimate's typical distance from the true error; ± is one Monte Carlo error. "
     "Every number comes from this run."
 )
 _FIRST_SCREEN = 6  # findings
-_FOLDERS = ["figures", "panels", "tables"]
 _OWN_SECTIONS = ["overview", "primer", "methods"]
 
 
-def render(folders: Sequence[Path], out: Path, processes: int = 1) -> None:
-    chapters = [Evidence(load(folder)) for folder in folders]
-    palette = Palette(entry for each in chapters for entry in each.entries["scheme"].values())
-    names = _section_names(each.record["name"] for each in chapters)
-    _clear_previous(out, names)
-    write = partial(_chapter, palette, out)
-    if min(processes, len(folders)) > 1:
-        with ProcessPoolExecutor(min(processes, len(folders))) as pool:
-            written = list(pool.map(write, folders, names))
-    else:
-        written = list(map(write, folders, names))
+def render(results: Sequence[Result], out: Path, drawn: Path | None = None) -> None:
+    """Into an empty folder. `drawn` holds, by scenario, what `draw_chapter` has made."""
+    chapters = list(map(Evidence, results))
+    palette, names = _shared_by([each.record for each in results])
+    written = [
+        _ready(drawn / each.record["name"], out) if drawn else _chapter(each, palette, out, name)
+        for each, name in zip(chapters, names, strict=True)
+    ]
     sections = [
         _overview(chapters, names),
         _primer(chapters, palette, out),
         *written,
         Section("methods", "Methods", methods(chapters)),
     ]
-    write_pages(out, *PAGES["index"], TITLE, _LEAD, sections)
+    write_pages(out, REPORT, _LEAD, sections)
+
+
+def draw_chapter(folders: Sequence[Path], index: int, out: Path) -> None:
+    """One of a report's chapters, so that several can be drawn at once."""
+    palette, names = _shared_by(list(map(read_record, folders)))
+    section = _chapter(Evidence(load(folders[index])), palette, _made(out / "files"), names[index])
+    (out / "section.pickle").write_bytes(pickle.dumps(section))
+
+
+def _ready(drawn: Path, out: Path) -> Section:
+    shutil.copytree(drawn / "files", out, dirs_exist_ok=True)
+    section: Section = pickle.loads((drawn / "section.pickle").read_bytes())
+    return section
+
+
+def _shared_by(records: Sequence[dict[str, Any]]) -> tuple[Palette, list[str]]:
+    palette = Palette(entry for each in records for entry in each["entries"]["scheme"])
+    return palette, _section_names(each["name"] for each in records)
 
 
 def _section_names(scenarios: Iterable[str]) -> list[str]:
@@ -60,16 +73,6 @@ def _section_names(scenarios: Iterable[str]) -> list[str]:
         name = re.sub(r"[^a-z0-9_]+", "-", scenario.lower()).strip("-") or "scenario"
         names.append(name if name not in names else f"{name}--{len(names)}")
     return names[len(_OWN_SECTIONS) :]
-
-
-def _clear_previous(out: Path, names: list[str]) -> None:
-    """Remove the folders that the last report made, and nothing that a user keeps beside them."""
-    manifest = _made(out / "figures") / ".sections"
-    previous = manifest.read_text().split() if manifest.exists() else []
-    for name in filter(re.compile(r"[\w-]+").fullmatch, [*_OWN_SECTIONS, *previous]):
-        for folder in _FOLDERS:
-            shutil.rmtree(out / folder / name, ignore_errors=True)
-    manifest.write_text("".join(f"{name}\n" for name in names))
 
 
 def _made(folder: Path) -> Path:
@@ -83,8 +86,7 @@ def _saved(drawn: Iterable[Plot], out: Path, name: str) -> list[Picture]:
     ]
 
 
-def _chapter(palette: Palette, out: Path, folder: Path, name: str) -> Section:
-    evidence = Evidence(load(folder))
+def _chapter(evidence: Evidence, palette: Palette, out: Path, name: str) -> Section:
     pictures = _saved(plots(evidence, palette), out, name)
     return Section(name, evidence.record["title"], chapter(evidence, pictures))
 
@@ -97,7 +99,9 @@ def _overview(chapters: Sequence[Evidence], names: Sequence[str]) -> Section:
     table = advice(chapters)
     first, rest = answers[:_FIRST_SCREEN], answers[_FIRST_SCREEN:]
     blocks: list[Block] = [Bullets(first, "findings"), *([table] if table else [])]
-    return Section("overview", "Findings", blocks + [Bullets(rest, "findings more")] * bool(rest))
+    if rest:
+        blocks.append(Bullets(rest, "findings more"))
+    return Section("overview", "Findings", blocks)
 
 
 def _primer(chapters: Sequence[Evidence], palette: Palette, out: Path) -> Section:

@@ -7,12 +7,13 @@ from typing import Any
 
 import pandas as pd
 
+from simlib.core.words import count
 from simlib.errors import InputError
-from simlib.files.result_files import PAGES
+from simlib.files.result_files import REPLICATIONS
 from simlib.report.blocks import Block, Bullets, Paragraph, Section, Table
 from simlib.report.evidence import CLEAR, Evidence, Measured
 from simlib.report.formats import write_pages
-from simlib.report.wording import MISSING, count, digits, number, share_of
+from simlib.report.wording import MISSING, digits, number, share_of
 from simlib.results.result import load
 from simlib.scenario.published import Figures, Published, read_published
 
@@ -33,8 +34,6 @@ _LEAD = (
 
 
 def render_replications(folders: Sequence[Path], published: Path, out: Path) -> None:
-    if not folders:
-        raise InputError("no replication was planned. Run `snakemake replicate`.")
     sections, summaries = [], []
     for folder in folders:
         evidence, source = Evidence(load(folder)), read_published(published / f"{folder.name}.yaml")
@@ -47,12 +46,13 @@ def render_replications(folders: Sequence[Path], published: Path, out: Path) -> 
             Paragraph(f"{source.source}.", "Source."),
             Paragraph(verdict, style="answer"),
         ]
-        blocks += [_table(rows, evidence), *[Paragraph(source.notes, "Note.")] * bool(source.notes)]
+        blocks.append(_table(rows, evidence))
+        if source.notes:
+            blocks.append(Paragraph(source.notes, "Note."))
         sections.append(Section(name, title, blocks))
         summaries.append(Paragraph(verdict, title, link=name))
     overview = Section("replications", "In brief", [Bullets(summaries)])
-    title = "Published results, reproduced"
-    write_pages(out, *PAGES["replications"], title, _LEAD, [overview, *sections])
+    write_pages(out, REPLICATIONS, _LEAD, [overview, *sections])
 
 
 def compare(evidence: Evidence, source: Published, figures: Figures) -> Iterator[dict[str, Any]]:
@@ -66,14 +66,14 @@ def compare(evidence: Evidence, source: Published, figures: Figures) -> Iterator
             f"{evidence.record['name']}: {figures.cell} picks {count(len(cells), 'cell')}"
         )
     [cell] = cells
-    scheme = [evidence.scheme(cell.scheme)] * (len(evidence.schemes) > 1)
+    scheme = evidence.scheme(cell.scheme) if len(evidence.schemes) > 1 else ""
     for measure, printed in figures.values.items():
         ours, error = getattr(cell, measure), getattr(cell, f"{measure}_mcse")
         error = 0.0 if math.isnan(error) else error
         rounding = 10.0 ** -len(printed.partition(".")[2]) / math.sqrt(12)
         simulation = error * math.sqrt(cell.replicates / source.datasets) if source.datasets else 0
         theirs = 0.0 if figures.exact else math.hypot(rounding, simulation)
-        parts = [evidence.where(cell), *scheme * (measure != "truth")]
+        parts = [evidence.where(cell), "" if measure == "truth" else scheme]
         yield {
             "cell": ", ".join(filter(None, parts)) or MISSING,
             "measure": _MEASURES.get(measure, measure),
@@ -93,20 +93,19 @@ def _verdict(rows: pd.DataFrame) -> str:
         "all 1 figure", "the one firm figure"
     )
     misses = "; ".join(f"{row.cell}, {row.measure}" for row in apart.itertuples())
-    rough = f" {rows.rough.sum()} more can only be compared roughly." * bool(rows.rough.any())
-    return (
-        f"Within {CLEAR:g} standard errors: {agreeing}."
-        + f" Not within: {misses}." * bool(misses)
-        + rough
-    )
+    sentences = [f"Within {CLEAR:g} standard errors: {agreeing}."]
+    if misses:
+        sentences.append(f"Not within: {misses}.")
+    if rows.rough.any():
+        sentences.append(f"{rows.rough.sum()} more can only be compared roughly.")
+    return " ".join(sentences)
 
 
 def _table(rows: pd.DataFrame, evidence: Evidence) -> Table:
     def shown(row: Any) -> list[str]:
         places = len(row.published.partition(".")[2])
-        error = f" (±{digits(row.published_error, places)})" * (
-            row.published_error >= 0.5 * 10**-places
-        )
+        visible = row.published_error >= 0.5 * 10**-places
+        error = f" (±{digits(row.published_error, places)})" if visible else ""
         ours = (
             number(Measured(row.ours, row.our_error)) if row.our_error else digits(row.ours, places)
         )

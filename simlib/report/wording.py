@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterable
 
+from simlib.core.words import count
 from simlib.report.evidence import Evidence, Measured
 
 MISSING = "–"
@@ -43,10 +44,6 @@ def listing(items: Iterable[str], most: int = 4) -> str:
         listed = [*listed[: most - 1], f"{len(listed) - most + 1} others"]
     comma = "; " if any("," in item for item in listed) else ", "
     return " and ".join(filter(None, [comma.join(listed[:-1]), *listed[-1:]]))
-
-
-def count(amount: float, noun: str) -> str:
-    return f"{amount:,.0f} {noun}{'' if round(amount) == 1 else 's'}"
 
 
 def share_of(some: int, total: int, noun: str) -> str:

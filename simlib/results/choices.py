@@ -19,7 +19,7 @@ def choice_rows(simulated: Sequence[tuple[Unit, Outcomes]]) -> Iterator[Columns]
     """For units on the same datasets. A tie in the estimates is broken evenly."""
     rivals = defaultdict(list)
     for unit, found in simulated:
-        if "compares" in unit.learner.kind.traits():
+        if unit.learner.kind.compares:
             continue
         for s, scheme in enumerate(unit.schemes):
             for m, metric in enumerate(unit.metrics):

@@ -12,14 +12,23 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet as pq
 
+from simlib.core.kind import Trait
 from simlib.errors import InputError
-from simlib.files.csv_files import read_csv
-from simlib.files.result_files import FILES, FORMAT_VERSION
+from simlib.files.csv_files import read_csv, write_csv
+from simlib.files.result_files import FILES, FORMAT_VERSION, REPORT, tables_in
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 _TEXT = ["data", "learner", "scheme", "versus", "metric", "failure", "warning"]
+COMPRESSION = "zstd"
+# Early records of format 1 do not list these schemes' traits.
+_UNLISTED_TRAITS = {
+    "resubstitution": [Trait.IN_SAMPLE],
+    "holdout": [Trait.HELD_OUT],
+    "kfold": [Trait.HELD_OUT],
+    "loo": [Trait.HELD_OUT, Trait.ONE_AT_A_TIME],
+}
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -56,6 +65,26 @@ class Result:
 
         return figures(self)
 
+    def write(self, out: str | Path) -> Path:
+        """Write `results/NAME/` and `reports/` under a folder, as `simlib run` does.
+
+        Returns the path of the report's page.
+        """
+        from simlib.report.render import render
+
+        tables = tables_in(Path(out, "results", self.record["name"]))
+        report = REPORT.files_in(Path(out, "reports"))
+        tables.check_free(FILES.values())
+        report.check_free([REPORT.html, REPORT.markdown])
+        with tables.replacing() as folder:
+            rows = pq.read_table(self._rows) if isinstance(self._rows, Path) else self._rows
+            pq.write_table(rows, folder / FILES["replicates"], compression=COMPRESSION)
+            found = {name: getattr(self, name) for name in ("summary", "comparisons", "choices")}
+            write_summaries(found, self.record, folder)
+        with report.replacing() as folder:
+            render([self], folder)
+        return report.folder / REPORT.html
+
     def _repr_html_(self) -> str:
         from simlib.report.notebook import as_html
 
@@ -77,16 +106,29 @@ class Result:
         return f"{self.record['title']}\n{self.summary[shown]}"
 
 
+def write_summaries(found: dict[str, pd.DataFrame], record: dict[str, Any], folder: Path) -> None:
+    for name, table in found.items():
+        write_csv(table, folder / FILES[name])
+    (folder / FILES["record"]).write_text(json.dumps(record, indent=1), encoding="utf-8")
+
+
+def read_record(folder: Path) -> dict[str, Any]:
+    with _checking(path := folder / FILES["record"]):
+        record: dict[str, Any] = json.loads(path.read_text(encoding="utf-8"))
+    if record["format_version"] > FORMAT_VERSION:
+        raise InputError(f"{folder} was written by a newer simlib. Upgrade to open it.")
+    for entry in record["entries"]["scheme"]:
+        entry["traits"] = entry["traits"] or list(map(str, _UNLISTED_TRAITS.get(entry["kind"], [])))
+    return record
+
+
 def load(folder: str | Path) -> Result:
     """Open the results that a run stored in `results/NAME`."""
     paths = {name: Path(folder, file).absolute() for name, file in FILES.items()}
     for path in paths.values():
         if not path.is_file():
             raise InputError(f"{path} is missing. Run the study to compute it.")
-    with _checking(paths["record"]):
-        record = json.loads(paths["record"].read_text(encoding="utf-8"))
-    if record["format_version"] > FORMAT_VERSION:
-        raise InputError(f"{folder} was written by a newer simlib. Upgrade to open it.")
+    record = read_record(Path(folder))
     with _checking(paths["replicates"]):
         pq.read_metadata(paths["replicates"])
     found = {

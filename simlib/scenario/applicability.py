@@ -6,14 +6,14 @@ from itertools import compress
 from typing import Any, NamedTuple
 
 from simlib.core.datasets import Shape
-from simlib.core.kind import Task
+from simlib.engine.truth.sampled import GAPS
 from simlib.engine.units import Entry, Unit
-from simlib.errors import InputError, describe
-from simlib.kinds.learners.base import Learner
+from simlib.errors import InputError, blaming
 from simlib.kinds.metrics.base import Metric
-from simlib.kinds.schemes.base import Scheme
+from simlib.kinds.pairing import mismatch, pairing_refusal
+from simlib.kinds.schemes.base import Scheme, Workload
+from simlib.scenario.workloads import workload_of
 
-DEFAULT_METRICS = {"regression": "mse", "classification": "error_rate"}
 MOST_VALUES = 200_000_000  # in one array of one replicate
 _RESPLIT_EVERY = 10
 
@@ -25,18 +25,6 @@ class Skipped(NamedTuple):
     scheme: str
     metric: str
     reason: str
-
-
-def mismatch(task: Task, learner: Learner, metric: Metric) -> str | None:
-    if not learner.supports(task):
-        return f"the learner is not for {task}"
-    if task not in metric.tasks:
-        return f"{metric.kind} is not a metric for {task}"
-    if "compares" in learner.traits() and type(metric).finish is not Metric.finish:
-        return f"a difference in {metric.kind} is not a mean over rows"
-    if metric.needs_probabilities and not learner.gives_probabilities():
-        return f"{metric.kind} needs class probabilities, which the learner does not give"
-    return None
 
 
 def plan_units(
@@ -54,7 +42,9 @@ def plan_units(
         metrics = [metric for metric in entries["metric"] if task in metric.kind.tasks]
         learners = [learner for learner in entries["learner"] if learner.kind.supports(task)]
         for n in sizes:
-            shape = Shape(n, features, classes, *data.kind.structure(n))
+            with blaming(f"data: {data.label} cannot be drawn at n = {n:,}"):
+                shape = Shape(n, features, classes, *data.kind.structure(n))
+            loads: dict[str, Workload] = {}
             by_scheme = [
                 [_scheme_refusal(s.kind, shape, m.kind) for s in entries["scheme"]] for m in metrics
             ]
@@ -62,8 +52,10 @@ def plan_units(
                 # Metrics that the same schemes can estimate are simulated together.
                 sharing = defaultdict(list)
                 refusal = data.kind.size_refusal(n) or learner.kind.refusal(shape)
+                if data.kind.has_gaps() and not learner.kind.takes_gaps:
+                    refusal = refusal or GAPS
                 for metric, scheme_reasons in zip(metrics, by_scheme, strict=True):
-                    general = refusal or mismatch(task, learner.kind, metric.kind)
+                    general = refusal or mismatch(shape, learner.kind, metric.kind)
                     reasons = [
                         reason or general or pairing_refusal(scheme.kind, learner.kind)
                         for scheme, reason in zip(entries["scheme"], scheme_reasons, strict=True)
@@ -78,8 +70,13 @@ def plan_units(
                 every = default if resplit_every is None else resplit_every
                 for allowed, scored in sharing.items():
                     if schemes := tuple(compress(entries["scheme"], allowed)):
+                        loads |= {
+                            each.label: workload_of(each.kind, data.kind, shape, scored[0].kind)
+                            for each in schemes
+                            if each.label not in loads
+                        }
                         unit = Unit(
-                            seed, data, shape, learner, schemes, tuple(scored), every, level
+                            seed, data, shape, learner, schemes, tuple(scored), every, level, loads
                         )
                         units.append(_within_limit(unit))
     if not units:
@@ -94,21 +91,9 @@ def _scheme_refusal(scheme: Scheme, shape: Shape, metric: Metric) -> str | None:
     return scheme.refusal(shape) or scheme.metric_refusal(shape, metric)
 
 
-def pairing_refusal(scheme: Scheme, learner: Learner) -> str | None:
-    if scheme.reads_own_score and not learner.scores_itself():
-        return "only a tuned or stacked learner has an inner score"
-    if "compares" in learner.traits():
-        return None if scheme.takes_difference() else "the scheme is not defined for a difference"
-    if scheme.needs_difference():
-        return "the scheme tests a `difference` of two learners"
-    return None
-
-
 def _probe(data: Entry[Any]) -> tuple[int, int]:
-    try:
+    with blaming(f"data: {data.label} cannot be drawn"):
         return data.kind.feature_count(), data.kind.class_count()
-    except Exception as error:
-        raise InputError(f"data: {data.label} cannot be drawn: {describe(error)}") from error
 
 
 def _within_limit(unit: Unit) -> Unit:

@@ -1,8 +1,8 @@
 """Entries as users write them, to kinds: bare names, settings, sweeps and labels."""
 
 import math
-from collections import defaultdict
-from collections.abc import Mapping
+from collections import Counter, defaultdict
+from collections.abc import Collection, Mapping
 from dataclasses import replace
 from itertools import product
 from pathlib import Path
@@ -10,16 +10,18 @@ from typing import Any, get_args, get_origin
 
 import numpy as np
 
-from simlib.core.kind import Kind, bracket, show
+from simlib.core.kind import Address, Kind, bracket, show
 from simlib.engine.units import Entry
 from simlib.errors import InputError
+from simlib.kinds.intervals.base import Interval
 from simlib.kinds.learners.sklearn_estimator import Sklearn
+from simlib.kinds.metrics.sklearn_metric import SklearnMetric
 from simlib.kinds.schemes.sklearn_splitter import SklearnSplitter
 from simlib.scenario.catalog import FAMILIES, Catalog
+from simlib.scenario.contracts import check_contract
 from simlib.scenario.validation import brief, named, validated
 
 MOST_ENTRIES = 10_000
-Address = tuple[str, ...]  # of a setting, or of a key inside one
 
 
 def expand(family: str, written: Any, catalog: Catalog) -> list[Entry[Any]]:
@@ -31,7 +33,7 @@ def expand(family: str, written: Any, catalog: Catalog) -> list[Entry[Any]]:
     for position, item in enumerate(listed, 1):
         try:
             entries += _expand_one(family, item, catalog, MOST_ENTRIES - len(entries))
-        except InputError as error:
+        except ValueError as error:  # an estimator's own check raises no InputError
             where = f"{family}, entry {position}" if len(listed) > 1 else family
             raise InputError(f"{where}: {error}") from error
     labels = set()
@@ -51,18 +53,21 @@ def listify(value: Any) -> Any:
 
 def _expand_one(family: str, item: Any, catalog: Catalog, room: int) -> list[Entry[Any]]:
     if ready := _from_object(family, item):
+        check_contract(ready)
         return [Entry(ready, ready.label(), ready.describe())]
     if isinstance(item, str):
-        item = {"kind": item}
+        known = family != "metrics" or item.strip().lower() in catalog.kinds[family]
+        scorer = not known and item in SklearnMetric.scorer_names()
+        item = {"kind": "sklearn", "scorer": item} if scorer else {"kind": item}
     if not isinstance(item, Mapping):
         raise InputError(f"{brief(item)} is neither a kind's name nor a mapping with `kind`")
-    names = [value for key, value in item.items() if str(key).strip().lower() == "kind"]
-    if not names:
+    kinds = [value for key, value in item.items() if str(key).strip().lower() == "kind"]
+    if not kinds:
         example = next((key for key in item if key in catalog.kinds[family]), "NAME")
         raise InputError(f"{brief(item)} has no `kind`. Write it as {{kind: {example}, ...}}.")
-    if not isinstance(names[0], str):
-        raise InputError(f"kind: {brief(names[0])} must be one name")
-    declared = catalog.find(family, names[0])
+    if not isinstance(kinds[0], str):
+        raise InputError(f"kind: {brief(kinds[0])} must be one name")
+    declared = catalog.find(family, kinds[0])
     settings = named(item, ["kind", "label", *declared.model_fields])
     del settings["kind"]
     label = settings.pop("label", None)
@@ -78,19 +83,23 @@ def _expand_one(family: str, item: Any, catalog: Catalog, room: int) -> list[Ent
     sweeps = _sweeps(declared, settings)
     if math.prod(map(len, sweeps.values())) > room:
         raise InputError(f"the sweeps give more than {MOST_ENTRIES:,} entries, which is the limit")
-    entries = []
+    entries, names = [], _sweep_names(sweeps)
     for values in product(*sweeps.values()):
         chosen = dict(zip(sweeps, values, strict=True))
         kind = validated(declared, _located(_with(settings, chosen), declared, catalog.folder))
-        swept = {at[-1]: value if at[1:] else getattr(kind, at[0]) for at, value in chosen.items()}
+        check_contract(kind)
+        values = tuple(
+            value if at[1:] else getattr(kind, str(at[0])) for at, value in chosen.items()
+        )
         swept = {
-            name: show(value) if isinstance(value, Kind | Path) else value
-            for name, value in swept.items()
+            names[at]: show(value) if isinstance(value, Kind | Path) else value
+            for at, value in zip(sweeps, values, strict=True)
         }
         if label is None or not str(label).strip():
             entries.append(Entry(kind, kind.label(), kind.describe(), swept))
         else:
-            own = str(label) + bracket({at[-1]: swept[at[-1]] for at in sweeps if sweeps[at][1:]})
+            varied = [names[at] for at in sweeps if sweeps[at][1:]]
+            own = str(label) + bracket({name: swept[name] for name in varied})
             name = (
                 own.removeprefix(str(label))
                 .replace("(", " (", 1)
@@ -117,6 +126,8 @@ def _from_object(family: str, item: Any) -> Kind | None:
         return validated(Sklearn, {"estimator": item})
     if family == "schemes" and hasattr(item, "split") and not isinstance(item, str):
         return SklearnSplitter(splitter=item)
+    if family == "metrics" and callable(item) and not isinstance(item, type):
+        return SklearnMetric.from_callable(item)
     return None
 
 
@@ -127,12 +138,21 @@ def _sweeps(declared: type[Kind], settings: dict[str, Any]) -> dict[Address, lis
             nested = bool(value) and all(isinstance(listify(each), list) for each in value)
             if nested or not _takes_list(declared.model_fields[name].annotation):
                 sweeps[name,] = value
-    for name, key in declared.inner_sweeps(settings):
-        sweeps[name, key] = settings[name][key]
+    sweeps |= declared.inner_sweeps(settings)
     for address, values in sweeps.items():
         if not values:
             raise InputError(f"{address[-1]}: the list is empty")
     return sweeps
+
+
+def _sweep_names(sweeps: Collection[Address]) -> dict[Address, str]:
+    """The last key of each; where two end alike, with the positions of their steps from 1."""
+    uses = Counter(at[-1] for at in sweeps)
+    names = {}
+    for at in sweeps:
+        place = [str(key + 1) if isinstance(key, int) else key for key in at if key != "params"]
+        names[at] = place[-1] if uses[at[-1]] == 1 else "_".join(place)
+    return names
 
 
 def _takes_list(annotation: Any) -> bool:
@@ -143,10 +163,17 @@ def _takes_list(annotation: Any) -> bool:
 
 
 def _with(settings: dict[str, Any], chosen: dict[Address, Any]) -> dict[str, Any]:
-    settings = dict(settings)
-    for (name, *inner), value in chosen.items():
-        settings[name] = {**settings[name], inner[0]: value} if inner else value
+    for address, value in chosen.items():
+        settings = _replaced(settings, address, value)
     return settings
+
+
+def _replaced(holder: Any, address: Address, value: Any) -> Any:
+    if not address:
+        return value
+    changed: Any = list(holder) if isinstance(holder, list) else dict(holder)
+    changed[address[0]] = _replaced(holder[address[0]], address[1:], value)
+    return changed
 
 
 def _located(settings: dict[str, Any], declared: type[Kind], folder: Path) -> dict[str, Any]:
@@ -165,15 +192,20 @@ def _with_varying_settings(entries: list[Entry[Any]]) -> list[Entry[Any]]:
         reference = first.setdefault(entry.kind.kind, entry.kind)
         for name in type(entry.kind).model_fields:
             value = getattr(entry.kind, name)
+            holds_entries = entry.kind.nested.get(name, "intervals") != "intervals"
             plain = (
-                isinstance(value, int | float | str | list | None) and name not in entry.kind.nested
+                isinstance(value, int | float | str | list | Interval | None) and not holds_entries
             )
             if name in entry.swept or (plain and value != getattr(reference, name)):
                 varying[entry.kind.kind].add(name)
     return [
         replace(
             entry,
-            swept={name: value for name, value in entry.kind if name in varying[entry.kind.kind]}
+            swept={
+                name: show(value) if isinstance(value, Interval) else value
+                for name, value in entry.kind
+                if name in varying[entry.kind.kind]
+            }
             | entry.swept,
         )
         for entry in entries

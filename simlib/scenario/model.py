@@ -1,7 +1,6 @@
 """A validated scenario."""
 
 import math
-from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
@@ -12,7 +11,8 @@ from pydantic import BaseModel, ConfigDict, Field, field_validator
 from simlib.engine.stopping import Precision
 from simlib.engine.units import Entry, Unit
 from simlib.errors import InputError
-from simlib.scenario.applicability import DEFAULT_METRICS, Skipped, plan_units
+from simlib.kinds.pairing import DEFAULT_METRICS
+from simlib.scenario.applicability import Skipped, plan_units
 from simlib.scenario.catalog import Catalog
 from simlib.scenario.document import check_name, read_document
 from simlib.scenario.entries import expand, listify
@@ -87,32 +87,13 @@ class Scenario:
     def cells(self) -> int:
         return sum(unit.cells for unit in self.units)
 
-    @property
-    def seconds(self) -> float:
-        """A rough time on one core."""
-        return sum(unit.seconds for unit in self.units) * self.replicates
-
-    @property
-    def megabytes(self) -> float:
-        """A rough peak for the largest job."""
-        return max(unit.megabytes for unit in self.units) + self.table_megabytes
-
-    @property
-    def table_megabytes(self) -> float:
-        """Summarising holds the replicates on one population and size, and all pairs of schemes."""
-        together = Counter[str]()
-        for unit in self.units:
-            together[unit.key] += unit.cells
-        pairs = sum(unit.cells * len(unit.schemes) for unit in self.units)
-        return 5e-4 * max(together.values()) * self.replicates + 3e-4 * pairs
-
 
 def load_scenario(
     source: str | Path | Mapping[str, Any], replicates: int | None = None
 ) -> Scenario:
     """Read and check a scenario. `replicates` replaces its own count."""
     if isinstance(source, Mapping):
-        return _build(source, "scenario", Path(), replicates)
+        return _build(source, "scenario", None, replicates)
     path = Path(source)
     try:
         return _build(read_document(path), check_name(path.stem), path.parent, replicates)
@@ -120,14 +101,14 @@ def load_scenario(
         raise InputError(f"{path}: {error}") from None
 
 
-def _build(document: Any, name: str, folder: Path, replicates: int | None) -> Scenario:
+def _build(document: Any, name: str, folder: Path | None, replicates: int | None) -> Scenario:
     if not isinstance(document, Mapping):
         raise InputError("a scenario is a mapping with the keys n, data, learners and schemes")
     keys = named(document, Written.model_fields)
     written = validated(Written, keys)
     if replicates is not None:
         written = validated(Written, keys | {"replicates": replicates})
-    catalog = Catalog([folder / path for path in written.plugins], folder)
+    catalog = Catalog([(folder or Path()) / path for path in written.plugins], folder)
     data = expand("data", written.data, catalog)
     by_task = list(dict.fromkeys(DEFAULT_METRICS[entry.kind.task] for entry in data))
     entries = {

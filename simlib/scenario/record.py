@@ -6,7 +6,7 @@ import platform
 from functools import cache
 from typing import Any
 
-from simlib.core.kind import Kind, show
+from simlib.core.kind import Kind, Trait, show
 from simlib.engine.units import Entry
 from simlib.files.digests import package_version
 from simlib.files.result_files import FORMAT_VERSION
@@ -47,13 +47,14 @@ def record(scenario: Scenario) -> dict[str, Any]:
 
 
 def _entry(entry: Entry[Any]) -> dict[str, Any]:
+    outside = [Trait.OUTSIDE_CODE] if entry.kind.runs_outside_code() else []
     return {
         "label": entry.label,
         "name": entry.name,
         "stem": entry.stem,
         "kind": entry.kind.kind,
         "purpose": purpose(type(entry.kind)),
-        "traits": entry.kind.traits(),
+        "traits": entry.kind.traits() + outside,
         "settings": entry.kind.model_dump(),
         "swept": entry.swept,
     }

@@ -11,12 +11,12 @@ from typer.testing import CliRunner
 
 import simlib
 from simlib.advisor import evidence
+from simlib.advisor.preparation import prepared
 from simlib.advisor.snippet import snippet
 from simlib.cli import app
 from simlib.core.datasets import Datasets
 from simlib.ingest.table import Roles, load_table
-from simlib.kinds.evaluate import hold_out
-from simlib.kinds.wrappers.on_table import on_table
+from simlib.kinds.scoring import hold_out
 from tests.support import STREAMS, kind
 
 
@@ -58,7 +58,10 @@ def executed(code, **names):
 @pytest.mark.parametrize("written", ["ridge", pipeline()], ids=["ours", "theirs"])
 def test_encoding_and_imputing_happen_inside_each_split(frame, written):
     table = load_table(frame, Roles("y", drop=["who", "day"]))
-    data, learner = Datasets.of(table.data), on_table(kind("learners", written), table.encoding)
+    data, learner = (
+        Datasets.of(table.data),
+        prepared(kind("learners", written), table.encoding, table.data, False),
+    )
     found = learner.share(data).held_out(kind("schemes", KFold(4)).splits(data, STREAMS))
     np.testing.assert_allclose(found.value, cross_val_predict(pipeline(), frame, frame.y, cv=4))
 
@@ -94,10 +97,13 @@ def test_the_code_gives_the_same_estimate_where_the_splits_are_fixed(
     table = load_table(frame, Roles("y", **roles))
     data = Datasets.of(table.data)
     ours = scheme.estimate(
-        hold_out(on_table(learner, table.encoding).share(data), scheme.splits(data, STREAMS)),
+        hold_out(
+            prepared(learner, table.encoding, table.data, False).share(data),
+            scheme.splits(data, STREAMS),
+        ),
         metric,
     )
-    theirs = executed(snippet(table, learner, scheme, metric, None), table=table.frame)
+    theirs = executed(snippet(table, learner, scheme, metric, None, False), table=table.frame)
     assert theirs == pytest.approx(ours.value[0], rel=1e-3)  # scikit-learn's solvers stop early
 
 

@@ -37,7 +37,9 @@ def command(scenario, out, *options):
 
 
 def run(scenario, out, *options, succeeds=True):
-    done = subprocess.run(command(scenario, out, *options), capture_output=True, text=True)
+    done = subprocess.run(
+        command(scenario, out, *options), capture_output=True, text=True, timeout=900
+    )
     assert (done.returncode == 0) == succeeds, done.stderr
     return done.stdout + done.stderr
 

@@ -22,7 +22,7 @@ def at_once(cache, *types):
 
 def test_jobs_may_compile_at_once_and_a_damaged_file_is_replaced(tmp_path):
     assert set(at_once(tmp_path, "f8", "f8", "f4")) <= {"compiled", "loaded"}
-    first, _ = sorted(tmp_path.glob("*/*"))
+    first, _ = sorted(tmp_path.glob("*/simlib.*"))
     first.write_bytes(first.read_bytes()[:-100])
     assert sorted(at_once(tmp_path, "f8", "f4")) == ["compiled", "loaded"]
     assert at_once(tmp_path, "f8", "f4") == ["loaded"] * 2

@@ -6,8 +6,8 @@ import pytest
 
 from simlib.errors import InputError
 from simlib.pipeline.jobs import needs_of, packed
-from simlib.pipeline.store import Store
 from simlib.scenario.model import load_scenario
+from tests.support import raw_store
 
 BASE = {"n": 20, "data": "linear", "learners": "ols", "schemes": ["loo", "holdout"]}
 
@@ -35,15 +35,15 @@ def test_requests_grow_with_the_cell_and_the_attempt():
         for n in (20, 10**6)
     )
     for request in ("runtime", "mem_mb"):
-        first, second = (getattr(large, request)(None, attempt) for attempt in (1, 2))
-        assert getattr(small, request)(None, 1) < first < second
+        first, second = (getattr(large, request)(attempt) for attempt in (1, 2))
+        assert getattr(small, request)(1) < first < second
 
 
 def test_a_jobs_memory_does_not_grow_with_its_replicates(tmp_path):
     unit, peaks = load_scenario(BASE).units[0], []
     for count in (1, 35_000, 140_000):
         tracemalloc.start()
-        Store(tmp_path / str(count)).fill(unit, range(count))
+        raw_store(tmp_path / str(count), unit).fill(unit, range(count))
         peaks.append(tracemalloc.get_traced_memory()[1])
         tracemalloc.stop()
     assert peaks[2] < 1.1 * peaks[1]

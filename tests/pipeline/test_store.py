@@ -6,8 +6,8 @@ import pytest
 from simlib.engine.simulate import Simulation
 from simlib.files.atomic import atomically
 from simlib.pipeline.digests import Digests
-from simlib.pipeline.store import Store
 from simlib.scenario.model import load_scenario
+from tests.support import raw_store
 
 SCHEMES = ["loo", "holdout", {"kind": "kfold", "folds": 2}]
 BASE = {"n": 8, "data": "linear", "learners": "knn", "schemes": SCHEMES, "metrics": ["mse", "mae"]}
@@ -15,6 +15,10 @@ BASE = {"n": 8, "data": "linear", "learners": "knn", "schemes": SCHEMES, "metric
 
 def unit(**changes):
     return load_scenario(BASE | changes).units[0]
+
+
+def stored(folder, unit, replicates):
+    return raw_store(folder, unit).outcomes(unit, replicates)
 
 
 def assert_same(found, expected):
@@ -28,7 +32,7 @@ def names(folder):
 
 def test_only_what_is_new_is_computed(tmp_path):
     for span in [range(4, 9), range(20), range(12)]:
-        assert_same(Store(tmp_path).outcomes(unit(), span), Simulation(unit()).run(span))
+        assert_same(stored(tmp_path, unit(), span), Simulation(unit()).run(span))
     assert names(tmp_path) == ["0-4.npz", "4-9.npz", "9-20.npz"]
 
 
@@ -36,8 +40,8 @@ def test_order_and_labels_do_not_matter(tmp_path):
     other = unit(
         schemes=[*SCHEMES[1:], {"kind": "loo", "label": "x"}], metrics=["mae", "mse"], title="y"
     )
-    Store(tmp_path).outcomes(unit(), range(5))
-    assert_same(Store(tmp_path).outcomes(other, range(5)), Simulation(other).run(range(5)))
+    stored(tmp_path, unit(), range(5))
+    assert_same(stored(tmp_path, other, range(5)), Simulation(other).run(range(5)))
     assert names(tmp_path) == ["0-5.npz"]
 
 
@@ -46,16 +50,16 @@ def test_order_and_labels_do_not_matter(tmp_path):
     [{"seed": 1}, {"n": 9}, {"learners": "tree"}, {"metrics": "mse"}, {"resplit_every": 3}],
 )
 def test_what_changes_the_numbers_changes_the_name(changes):
-    assert Digests().unit(unit()) != Digests().unit(unit(**changes))
+    assert Digests([first := unit()]).unit(first) != Digests([other := unit(**changes)]).unit(other)
 
 
 @pytest.mark.parametrize("kept", [0, 0.5, 0.99])
 def test_a_truncated_file_is_computed_again(tmp_path, kept):
-    expected = Store(tmp_path).outcomes(unit(), range(5))
+    expected = stored(tmp_path, unit(), range(5))
     [path] = tmp_path.glob("*/*")
     whole = path.read_bytes()
     path.write_bytes(whole[: int(kept * len(whole))])
-    assert_same(Store(tmp_path).outcomes(unit(), range(5)), expected)
+    assert_same(stored(tmp_path, unit(), range(5)), expected)
     assert path.stat().st_size == len(whole)
 
 

@@ -99,7 +99,7 @@ def test_an_edit_reruns_what_it_affects_and_no_more(checkout):
     assert simlib.load(checkout / "results/second").summary.train_rows[0] == 4
 
     assert simulated("--config", "replicates=3") == []
-    assert simlib.load(checkout / "results/second").summary.replicates[0] == 3
+    assert simlib.load(checkout / "scratch/results/second").summary.replicates[0] == 3
     assert simulated() == []
     assert simlib.load(checkout / "results/second").summary.replicates[0] == 5
 

@@ -10,7 +10,7 @@ from simlib.api.run import full_record, tabulate
 from simlib.engine.outcomes import Outcomes
 from simlib.report.advice import advice
 from simlib.report.evidence import Evidence, Measured
-from simlib.report.findings.answer import findings
+from simlib.report.focus import findings
 from simlib.report.wording import number
 from simlib.results.result import Result
 from simlib.scenario.model import load_scenario

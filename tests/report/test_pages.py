@@ -12,11 +12,11 @@ from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.transforms import Bbox
 
 import simlib
-from simlib.pipeline.collect import collect
 from simlib.report.figures.canvas import DPI, WIDTH, styled
 from simlib.report.formats import latex_text, markdown_text
 from simlib.report.render import render
 from simlib.scenario.model import load_scenario
+from tests.support import store
 
 MARKUP = r"<b>A & B</b> {x} $5 $\frac 100% _a_ | [c](d)"
 BASE = {"replicates": 60, "n": 20, "data": "linear", "learners": "ols", "schemes": "kfold"}
@@ -62,9 +62,8 @@ SCENARIOS = {
 def study(tmp_path_factory):
     root = tmp_path_factory.mktemp("study")
     for name, changes in SCENARIOS.items():
-        scenario = load_scenario(BASE | changes)
-        collect(replace(scenario, name=name), root / name)
-    render([root / name for name in SCENARIOS], root / "reports")
+        store(replace(load_scenario(BASE | changes), name=name), root / name)
+    render([simlib.load(root / name) for name in SCENARIOS], root / "reports")
     return root
 
 

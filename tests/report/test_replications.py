@@ -4,18 +4,20 @@ from pathlib import Path
 import pandas as pd
 import pytest
 
-from simlib.pipeline.collect import collect
+from simlib.pipeline.places import Request
 from simlib.pipeline.plan import plan_replications
 from simlib.report.replications import render_replications
 from simlib.scenario.published import read_published
+from tests.support import store
 
 WORKFLOW = Path(__file__).parents[2] / "workflow"
-PLANS = {plan.scenario.name: plan for plan in plan_replications({}, WORKFLOW, True).scenarios}
+REQUEST = Request.of({}, WORKFLOW, Path())
+PLANS = {plan.scenario.name: plan for plan in plan_replications(REQUEST).scenarios}
 
 
 def test_the_page_shows_agreement_and_disagreement(tmp_path):
     name = "least-squares"
-    collect(replace(PLANS[name].scenario, replicates=400), tmp_path / name)
+    store(replace(PLANS[name].scenario, replicates=400), tmp_path / name)
     text = (WORKFLOW / f"replications/published/{name}.yaml").read_text()
     (tmp_path / f"{name}.yaml").write_text(
         text + '  - {cell: {folds: 2}, values: {bias: "0.10"}}\n'

@@ -5,7 +5,7 @@ import pytest
 from sklearn.linear_model import LinearRegression
 
 import simlib
-from simlib.kinds.evaluate import hold_out
+from simlib.kinds.scoring import hold_out
 from tests.support import STREAMS, kind, random_data
 
 

@@ -14,7 +14,7 @@ FIXED = {"folds": 4, "shuffle": False}
 
 def splits_of(written, y, **structure):
     data = replace(
-        batch(np.zeros(len(y)), y, 3), **{k: np.array([v]) for k, v in structure.items()}
+        batch(np.zeros(len(y)), y, 3), columns={k: np.array([v]) for k, v in structure.items()}
     )
     splits = kind("schemes", written).splits(data, STREAMS)
     return [(splits.train(s, data.n).tolist(), sorted(splits.test(s))) for s in range(splits.total)]

@@ -11,8 +11,7 @@ from statsmodels.stats.contingency_tables import mcnemar
 
 import simlib
 from simlib.core.predictions import Predictions
-from simlib.kinds.evaluate import hold_out
-from simlib.kinds.schemes.scoring import HeldOut
+from simlib.kinds.scoring import HeldOut, hold_out
 from tests.support import STREAMS, batch, kind, random_data
 
 Z = 1.959964
@@ -61,7 +60,7 @@ def with_losses(written, n, losses):
     splits, losses = scheme.splits(data, STREAMS), np.array(losses, float)
     assert len(losses) == len(splits.test_rows)
     return scheme.estimate(
-        HeldOut(data, splits, 0 * losses, Predictions(losses), None), kind("metrics", "mae")
+        HeldOut(data, splits, 0 * losses, [(1, Predictions(losses))], None), kind("metrics", "mae")
     )
 
 

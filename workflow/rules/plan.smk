@@ -1,28 +1,28 @@
 import gc
-import sys
+import re
 from pathlib import Path
 
 gc.set_threshold(100_000)  # imports make many objects and no garbage
 
-from simlib.errors import InputError
 from simlib.pipeline.lock import lock_folder
-from simlib.pipeline.plan import plan_replications, plan_study
-from simlib.pipeline.steps import COMMAND
+from simlib.pipeline.plans import STEP, Plans
 
-WORKFLOW = Path(workflow.basedir, "workflow")
-# Snakemake reads this file before its targets. A job on a cluster names its rule or its folder.
-REPLICATING = any(word == "replicate" or "replications" in word for word in sys.argv)
+# Both differ from the working folder where another workflow imports this one as a module.
+WORKFLOW = Path(str(workflow.current_basedir)).parent
+ROOT = Path(workflow.modifier.path_modifier.replace_prefix("."))
 
-try:
-    STUDY = plan_study(config, WORKFLOW)
-    REPLICATIONS = plan_replications(config, WORKFLOW, REPLICATING)
-except InputError as error:
-    sys.exit(f"Error: {error}")
-
-STUDY.revoke_damaged()
-REPLICATIONS.revoke_damaged()
-PLANS = {str(plan.folder): plan for plan in STUDY.scenarios + REPLICATIONS.scenarios}
+PLANS = Plans(config, WORKFLOW, ROOT)
+STUDY = PLANS.study
+LOGGED = " 2>&1 | tee {log:q} >&2"  # a reason for failing must reach the terminal too
 
 
-onstart:
-    lock_folder()
+def paths(listed):
+    """The plans have applied a module's prefix already."""
+    return [local(str(path)) for path in listed]
+
+
+def targets(listed):
+    """Locks the folder once a run asks for work, since a module's `onstart` is ignored."""
+    if workflow.is_main_process and workflow.executor_plugin and not workflow.dryrun:
+        lock_folder()
+    return paths(listed)

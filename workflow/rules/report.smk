@@ -1,34 +1,77 @@
-rule report:
+rule chapter:
+    """One scenario's figures and findings. Of the others it needs only their schemes' colours."""
     input:
-        STUDY.inputs,
+        own=lambda w: paths([PLANS.chapter(w.scenario).stamp]),
+        others=lambda w: ancient(paths(STUDY.tables)),
     output:
-        STUDY.pages,
-        stamp=STUDY.stamp,
-    threads: 8
+        local(f"{STUDY.drawn}/{{scenario,[^/]+}}/stamps/{{stamp}}"),
+    log:
+        local(f"{STUDY.reports}/.simlib/logs/{{scenario}}.{{stamp}}.log"),
     resources:
-        runtime=STUDY.writing.runtime,
-        mem_mb=lambda w, attempt, threads: threads * STUDY.writing.mem_mb(w, attempt),
+        runtime=lambda w, attempt: STUDY.writing.runtime(attempt),
+        mem_mb=lambda w, attempt: STUDY.writing.mem_mb(attempt),
     params:
-        folders=STUDY.folders,
+        drawn=lambda w: f"{STUDY.drawn}/{w.scenario}",
+        own=lambda w: str(PLANS.chapter(w.scenario).folder),
+        folders=lambda w: STUDY.folders,
     message:
-        "Writing reports/index.html"
+        "Drawing the chapter on {wildcards.scenario}"
     shell:
-        "{COMMAND} report {output.stamp:q} {threads} {params.folders:q}"
+        "{STEP} chapter {output:q} {params.drawn:q} {params.own:q} {params.folders:q}"
+        + LOGGED
+
+
+rule report:
+    """index.html and README.md, with their figures and tables."""
+    input:
+        lambda w: paths(STUDY.tables + STUDY.chapters),
+    output:
+        local("{reports}/.simlib/index/{stamp}"),
+    log:
+        local("{reports}/.simlib/logs/index.{stamp}.log"),
+    resources:
+        runtime=lambda w, attempt: STUDY.writing.runtime(attempt),
+        mem_mb=lambda w, attempt: STUDY.writing.mem_mb(attempt),
+    params:
+        drawn=lambda w: str(STUDY.drawn),
+        folders=lambda w: STUDY.folders,
+    message:
+        "Writing {wildcards.reports}/index.html"
+    shell:
+        "{STEP} report {output:q} {wildcards.reports:q} {params.drawn:q} {params.folders:q}"
+        + LOGGED
 
 
 rule replications_page:
     input:
-        REPLICATIONS.inputs,
+        lambda w: paths(PLANS.replications.tables),
     output:
-        REPLICATIONS.pages,
-        stamp=REPLICATIONS.stamp,
+        local("{reports}/.simlib/replications/{stamp}"),
+    log:
+        local("{reports}/.simlib/logs/replications.{stamp}.log"),
     resources:
-        runtime=REPLICATIONS.writing.runtime,
-        mem_mb=REPLICATIONS.writing.mem_mb,
+        runtime=lambda w, attempt: PLANS.replications.writing.runtime(attempt),
+        mem_mb=lambda w, attempt: PLANS.replications.writing.mem_mb(attempt),
     params:
-        published=lambda wildcards: str(WORKFLOW / "replications" / "published"),
-        folders=REPLICATIONS.folders,
+        published=lambda w: str(WORKFLOW / "replications" / "published"),
+        folders=lambda w: PLANS.replications.folders,
     message:
-        "Writing reports/replications.html"
+        "Writing {wildcards.reports}/replications.html"
     shell:
-        "{COMMAND} replications {output.stamp:q} {params.published:q} {params.folders:q}"
+        "{STEP} replications {output:q} {wildcards.reports:q} {params.published:q} {params.folders:q}"
+        + LOGGED
+
+
+rule by_name:
+    """Lets a user or another workflow ask for a table or a page. The rules above write it."""
+    input:
+        lambda w: targets(PLANS.stamps_of(w.file)),
+        # This run's log has just made the folder new, so an old file is never taken as done.
+        local(str(Path(".snakemake/log").absolute())),
+    output:
+        local(update("{file}")),
+    wildcard_constraints:
+        file="|".join(map(re.escape, PLANS.named_files)),
+    localrule: True
+    shell:
+        "true"

@@ -1,34 +1,38 @@
+# Each rule's output is a stamp, named after all that its work depends on. The files themselves
+# are replaced only once the new ones are whole. See docs/development.md.
+
+
 rule simulate:
-    """Some blocks of replicates. The job is named after their settings and code."""
+    """Some blocks of replicates, into the raw cache."""
     output:
-        "{folder}/raw/jobs/{job}",
+        local("{raw}/jobs/{job}.{turn,[ab]}"),
+    log:
+        local("{raw}/logs/{job}.{turn}.log"),
     resources:
-        runtime=lambda w, attempt: PLANS[w.folder].needs(w.job).runtime(w, attempt),
-        mem_mb=lambda w, attempt: PLANS[w.folder].needs(w.job).mem_mb(w, attempt),
+        runtime=lambda w, attempt: PLANS.scenario(w.raw).needs(w.job).runtime(attempt),
+        mem_mb=lambda w, attempt: PLANS.scenario(w.raw).needs(w.job).mem_mb(attempt),
     params:
-        scenario=lambda w: PLANS[w.folder].arguments,
+        scenario=lambda w: PLANS.scenario(w.raw).arguments,
     message:
-        "Simulating {wildcards.folder}"
+        "Simulating into {wildcards.raw}"
     shell:
-        "{COMMAND} simulate {output:q} {params.scenario:q}"
+        "{STEP} simulate {output:q} {params.scenario:q}" + LOGGED
 
 
-for number, plan in enumerate(PLANS.values(), 1):
-
-    rule:
-        name:
-            f"collect_{plan.folder.parent.name}_{number}"
-        input:
-            plan.receipts,
-        output:
-            tables=plan.tables,
-            stamp=plan.stamp,
-        resources:
-            runtime=plan.collecting.runtime,
-            mem_mb=plan.collecting.mem_mb,
-        params:
-            scenario=lambda wildcards, plan=plan: plan.arguments,
-        message:
-            f"Completing {plan.folder}"
-        shell:
-            "{COMMAND} collect {output.stamp:q} {params.scenario:q}"
+rule collect:
+    """A scenario's tables, in its folder."""
+    input:
+        lambda w: paths(PLANS.scenario(w.folder).receipts),
+    output:
+        local("{folder}/.simlib/stamps/{stamp}"),
+    log:
+        local("{folder}/.simlib/logs/{stamp}.log"),
+    resources:
+        runtime=lambda w, attempt: PLANS.scenario(w.folder).collecting.runtime(attempt),
+        mem_mb=lambda w, attempt: PLANS.scenario(w.folder).collecting.mem_mb(attempt),
+    params:
+        scenario=lambda w: PLANS.scenario(w.folder).arguments,
+    message:
+        "Completing {wildcards.folder}"
+    shell:
+        "{STEP} collect {output:q} {params.scenario:q}" + LOGGED

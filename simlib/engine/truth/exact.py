@@ -2,11 +2,11 @@
 
 import math
 from collections.abc import Iterable
-from typing import Any
 
 import numpy as np
 
 from simlib.core.arrays import Floats, Which
+from simlib.core.formulas import Formula
 from simlib.core.laws import NoiseLaw
 from simlib.core.predictions import LinearForm, Predictions
 from simlib.core.quadrature import panels
@@ -22,13 +22,12 @@ def exact_loss(rows: NewRows, fits: Fits, metric: Metric) -> Floats | None:
     if rows.row_count():
         return _on_every_row(rows, fits, metric)
     form = fits.linear()
-    if metric.closed_form == "r2":
+    if metric.closed_form is Formula.R2:
         return _r2(rows, fits)
-    if metric.closed_form == "auc" and fits.ignores_features:
+    if metric.closed_form is Formula.AUC and fits.ignores_features:
         return np.full(len(fits.data), 0.5)
-    if metric.closed_form in ("zero_one", "auc") and rows.is_pure_guesswork():
+    if rows.is_pure_guesswork() and (chance := metric.score_of_guessing(fits.data.classes)):
         fits.predict(slice(None), fits.data.X[:, :1])  # a fit that fails has no truth
-        chance = 0.5 if metric.closed_form == "auc" else 1 - 1 / fits.data.classes
         return np.full(len(fits.data), chance)
     if form and metric.closed_form:
         loss = rows.linear_loss(metric.closed_form, form)
@@ -43,14 +42,14 @@ def exact_loss(rows: NewRows, fits: Fits, metric: Metric) -> Floats | None:
         parts = ((Predictions.of_logits(logit.ravel()), piece) for logit, piece in nodes)
         return _integrate(metric, parts)
     loss = _along_the_line(rows, fits, metric, bool(form and not fits.data.classes))
-    if loss is None and metric.closed_form == "squared":
+    if loss is None and metric.closed_form is Formula.SQUARED:
         return _polynomials_squared_error(rows, fits)
     return loss
 
 
 def _polynomials_squared_error(rows: NewRows, fits: Fits) -> Floats | None:
     """Most of it can lie so far out in the tails that a sample nearly always misses it."""
-    degree = _degree(fits.learner)
+    degree = fits.learner.polynomial_degree()
     nodes = rows.polynomial_nodes(int(degree)) if 1 < degree < math.inf else None
     if nodes is None:
         return None
@@ -66,31 +65,18 @@ def _polynomials_squared_error(rows: NewRows, fits: Fits) -> Floats | None:
     return totals
 
 
-def _degree(learner: Any) -> float:
-    """Of its predictions as a polynomial in the features; infinite where they may not be one.
-
-    Kinds go by name, since importing one would tie every stored result to its code.
-    """
-    match learner.kind:
-        case "baseline" | "ols" | "ridge" | "lasso":
-            return 1
-        case "polynomial":
-            return learner.degree
-        case "tuned" | "standardised" | "screened" | "restricted":
-            return max(map(_degree, learner.wrapped()))
-        case "stacked":
-            return _degree(learner.final) * max(map(_degree, learner.learners))
-    return math.inf
-
-
 def _on_every_row(rows: NewRows, fits: Fits, metric: Metric) -> Floats:
     at_once = max(1, VALUES_AT_ONCE // (rows.row_count() * fits.learner.width(fits.data.shape)))
     means = []
     for start in range(0, len(fits.data), at_once):
         which = slice(start, start + at_once)
         test = rows.every_row(which)
-        losses = point_losses(metric, test, fits.predict(which, test.X))
-        means.append(losses.reshape(test.y.shape).mean(axis=1))
+        predictions = fits.predict(which, test.X)
+        if metric.has_influence:
+            means.append(point_losses(metric, test, predictions).reshape(test.y.shape).mean(axis=1))
+        else:
+            starts = np.arange(len(test.y) + 1) * test.y.shape[1]
+            means.append(metric.scores(test.y.ravel(), predictions, starts))
     return np.concatenate(means)
 
 

@@ -8,7 +8,7 @@ import numpy as np
 
 from simlib.core.arrays import Floats
 from simlib.engine.truth.exact import exact_loss
-from simlib.engine.truth.sampled import pilot_variances, sampled_losses, sets_needed
+from simlib.engine.truth.sampled import pilot_variances, sampled_losses, sampled_score, sets_needed
 from simlib.errors import tolerating_failure
 from simlib.kinds.learners.base import Fits, Learner
 from simlib.kinds.metrics.base import Metric
@@ -30,14 +30,11 @@ class Oracle:
         self, fits: Fits, metrics: Sequence[Metric], streams: Streams
     ) -> tuple[Floats, Floats]:
         """Metrics x datasets: the truth, and its own standard error."""
-        if not fits.rival:
-            return self._one_side(fits, metrics, streams, 0)
-        first, second = (
-            self._one_side(each, metrics, streams, side)
-            for side, each in enumerate([fits, fits.rival])
-        )
-        fits.adopt_warnings(fits.rival)
-        return first[0] - second[0], np.hypot(first[1], second[1])
+        truth, spread = np.zeros((2, len(metrics), len(fits.data)))
+        for side, (sign, term) in enumerate(fits.terms()):
+            value, error = self._one_side(term, metrics, streams, side)
+            truth, spread = truth + sign * value, np.hypot(spread, error)
+        return truth, spread
 
     def _one_side(
         self, fits: Fits, metrics: Sequence[Metric], streams: Streams, side: int
@@ -45,9 +42,13 @@ class Oracle:
         truth, error = np.zeros((2, len(metrics), len(fits.data)))
         rows, together = self._population.new_rows(fits.data), defaultdict(list)
         for index, metric in enumerate(metrics):
-            loss = exact_loss(rows, fits, metric)
+            labelled = metric.for_classes(fits.data.class_labels)
+            loss = exact_loss(rows, fits, labelled)
             if loss is not None:
                 truth[index] = metric.finish(loss)
+            elif not metric.has_influence:
+                score, step = sampled_score(rows, fits, labelled, streams)
+                truth[index], error[index] = _finished(metric, score, step)
             else:  # a metric that pools its test sets must not see those drawn for another
                 together[-1 if metric.is_mean_loss else index].append(index)
         for sampled in together.values():
@@ -57,24 +58,20 @@ class Oracle:
             )
             for index, metric, table in zip(sampled, chosen, tables, strict=True):
                 mean, step = table.mean(axis=1), table.std(axis=1, ddof=1) / table.shape[1] ** 0.5
-                truth[index] = metric.finish(mean)
-                error[index] = np.abs(metric.finish(mean + step) - truth[index])
+                truth[index], error[index] = _finished(metric, mean, step)
         return truth, error
 
     def _count(self, metric: Metric, side: int) -> int:
         """Sized on datasets of its own, so that no replicate's truth depends on its own luck."""
         if (name := (metric.label(), side)) not in self._counts:
-            pilots = []
+            pilots, alike = [], False
             for fits, streams in self._pilot_fits:
                 with tolerating_failure():  # the real replicates will meet and record it
                     rows = self._population.new_rows(fits.data)
-                    pilots.append(
-                        pilot_variances(
-                            rows, fits.rival if side and fits.rival else fits, metric, streams
-                        )
-                    )
+                    alike = rows.may_be_alike
+                    pilots.append(pilot_variances(rows, fits.terms()[side][1], metric, streams))
             usable = [pilot for pilot in pilots if np.isfinite(pilot).all()]
-            self._counts[name] = sets_needed(usable, self._n)
+            self._counts[name] = sets_needed(usable, self._n, alike)
         return self._counts[name]
 
     @cached_property
@@ -86,3 +83,8 @@ class Oracle:
                 data = self._population.datasets(self._n, streams.child("data"))
                 found.append((self._learner.share(data), streams.child("truth")))
         return found
+
+
+def _finished(metric: Metric, score: Floats, error: Floats) -> tuple[Floats, Floats]:
+    truth = metric.finish(score)
+    return truth, np.abs(metric.finish(score + error) - truth)

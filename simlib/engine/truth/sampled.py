@@ -7,7 +7,8 @@ import numpy as np
 
 from simlib.core.arrays import Floats
 from simlib.core.predictions import Predictions
-from simlib.kinds.learners.base import Fits
+from simlib.errors import FitError
+from simlib.kinds.learners.base import Fits, Learner
 from simlib.kinds.metrics.base import Metric
 from simlib.kinds.populations.new_rows import NewRows, TestSets
 from simlib.sampling.streams import Streams
@@ -17,7 +18,10 @@ from simlib.sampling.streams import Streams
 # little, it also covers schemes that vary less than such a mean does.
 TARGET, TARGET_FOR_FEW_ROWS, FEW_ROWS = 0.115, 0.09, 256
 FEWEST_SETS, PILOT_SETS = 6, 8
+GAPS = "the rows have gaps, which the learner does not take; `standardised` fills them"
 VALUES_AT_ONCE = 2**17
+_MOST_ALIKE = 16  # times the sets that independent rows would need
+_MOST_SCORED_ROWS = 2**22
 
 
 def set_size(n: int) -> int:
@@ -41,6 +45,35 @@ def sampled_losses(
     return [table[:, :count] for table, count in zip(out, counts, strict=True)]
 
 
+def sampled_score(
+    rows: NewRows, fits: Fits, metric: Metric, streams: Streams
+) -> tuple[Floats, Floats]:
+    """For a metric of a whole set: its score on all the test rows together, since the mean over
+    small sets is biased; and a standard error from equal parts of them."""
+    size = set_size(fits.data.n)
+    count = min(sets_needed([], fits.data.n), _MOST_SCORED_ROWS // size)
+    count += -count % FEWEST_SETS
+    score, error = np.empty((2, len(fits.data)))
+    pieces: list[tuple[TestSets, Predictions]] = []
+    for which, sets, test, predictions in _predicted_sets(rows, fits, count, streams):
+        pieces.append((test._replace(X=np.zeros(0)), predictions))
+        if sets.stop < count:
+            continue
+        # Either one piece holds several datasets, or several pieces hold one.
+        y = np.concatenate([each.y.ravel() for each, _ in pieces])
+        said, pieces = Predictions.join([each for _, each in pieces]), []
+        starts = np.arange(0, len(y) + 1, count * size // FEWEST_SETS)
+        score[which] = metric.scores(y, said, starts[::FEWEST_SETS])
+        parts = metric.scores(y, said, starts).reshape(-1, FEWEST_SETS)
+        error[which] = parts.std(axis=1, ddof=1) / FEWEST_SETS**0.5
+    return score, error
+
+
+def check_gaps(X: Floats, learner: Learner) -> None:
+    if not learner.takes_gaps and np.isnan(X).any():
+        raise FitError(GAPS)
+
+
 def pilot_variances(rows: NewRows, fits: Fits, metric: Metric, streams: Streams) -> Floats:
     """For one dataset: the variance of a test set's mean, and of one row's loss."""
     means, singles = [], []
@@ -51,11 +84,11 @@ def pilot_variances(rows: NewRows, fits: Fits, metric: Metric, streams: Streams)
     return np.array([np.concatenate(means).var(ddof=1), np.concatenate(singles).var()])
 
 
-def sets_needed(pilots: Sequence[Floats], n: int) -> int:
-    """How many test sets reach the target. Plain random rows need the most."""
+def sets_needed(pilots: Sequence[Floats], n: int, alike: bool = False) -> int:
+    """How many test sets reach the target. Unless rows are `alike`, random ones need the most."""
     plain = n / set_size(n)
     ratios = [n * of_set / of_row for of_set, of_row in pilots if of_row > 0]
-    ratio = min(float(np.mean(ratios)), plain) if ratios else plain
+    ratio = min(float(np.mean(ratios)), plain * (_MOST_ALIKE if alike else 1)) if ratios else plain
     return max(
         FEWEST_SETS, math.ceil(ratio / (TARGET if n > FEW_ROWS else TARGET_FOR_FEW_ROWS) ** 2)
     )
@@ -85,4 +118,6 @@ def _predicted_sets(
         for first in range(0, count, at_once):
             sets = slice(first, min(first + at_once, count))
             test = rows.test_sets(which, generators[which], sets.stop - first, size)
+            if rows.may_have_gaps:
+                check_gaps(test.X, fits.learner)
             yield which, sets, test, fits.predict(which, test.X)

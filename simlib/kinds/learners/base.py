@@ -1,5 +1,6 @@
 """The learner contract, and the refit loop that every shortcut must equal."""
 
+import math
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -12,7 +13,7 @@ from numpy.typing import ArrayLike
 from simlib.core.arrays import Flags, Floats, Ints, Which, owners
 from simlib.core.datasets import Dataset, Datasets, Shape
 from simlib.core.kind import BOTH_TASKS, Kind, Task
-from simlib.core.predictions import LinearForm, Predictions
+from simlib.core.predictions import LinearForm, Outputs, Predictions
 from simlib.core.splits import Splits
 from simlib.errors import FitError
 
@@ -21,6 +22,9 @@ class Learner(Kind):
     """Needs only `fit` and `predict`. Overriding `share` adds a fast path."""
 
     tasks: ClassVar[tuple[Task, ...]] = BOTH_TASKS
+    takes_gaps: ClassVar[bool] = False  # whether features may be NaN
+    follows_row_order: ClassVar[bool] = False  # whether a splitter's order of rows reaches it
+    compares: ClassVar[bool] = False  # whether its loss is a difference of two learners'
 
     def fit(self, train: Dataset) -> Any:
         """Return a model. With classes, there are at least two and each occurs in `train.y`."""
@@ -30,16 +34,16 @@ class Learner(Kind):
         """A number for each row; with classes, rows x classes probabilities or a class each."""
         raise NotImplementedError
 
-    def predictions(self, model: Any, X: Floats, classes: int, probabilities: bool) -> Predictions:
-        """`predict`, checked. `probabilities` says whether any metric will ask for them."""
+    def predictions(self, model: Any, X: Floats, classes: int, wanted: Outputs) -> Predictions:
+        """`predict`, checked."""
         return checked(self.predict(model, X), len(X), classes)
 
-    def share(self, data: Datasets, probabilities: bool = True) -> "Fits":
+    def share(self, data: Datasets, wanted: Outputs = Outputs.ALL) -> "Fits":
         """Do the work that all splits of these datasets have in common."""
-        return Fits(self, data, probabilities)
+        return Fits(self, data, wanted)
 
-    def takes_gaps(self) -> bool:
-        """Whether features may be NaN."""
+    def changes_rows(self) -> bool:
+        """Whether schemes split other rows than the dataset's, as after oversampling it."""
         return False
 
     def scores_itself(self) -> bool:
@@ -55,21 +59,24 @@ class Learner(Kind):
     def gives_probabilities(self) -> bool:
         return True
 
+    def gives_ranking(self) -> bool:
+        return self.gives_probabilities()
+
     def refusal(self, shape: Shape) -> str | None:
         """Why this learner cannot run on datasets of this shape, if it cannot."""
+        return None
+
+    def polynomial_degree(self) -> float:
+        """Of its predictions in the features; infinite where they may be no polynomial."""
+        return math.inf
+
+    def in_sklearn(self, role: str) -> str | None:
+        """The same model as scikit-learn code. `role` is Regressor or Classifier."""
         return None
 
     def width(self, shape: Shape) -> int:
         """About how many numbers the shared work keeps for each row."""
         return shape.features
-
-    def seconds(self, shape: Shape, fits: int) -> float:
-        """A rough time for this many fits to one dataset. It only sizes jobs."""
-        return (fits + 2) * (1e-3 + 1e-7 * shape.n * shape.features)
-
-    def query_seconds(self, shape: Shape) -> float:
-        """Likewise for predicting one new row; 0 where the truth has a formula."""
-        return 1e-6 + 1e-8 * shape.features
 
 
 class FitWarning(UserWarning):
@@ -86,18 +93,27 @@ class Fits:
 
     ignores_features = False
 
-    def __init__(self, learner: Learner, data: Datasets, probabilities: bool = True) -> None:
-        self.learner, self.data, self.probabilities = learner, data, probabilities
+    def __init__(self, learner: Learner, data: Datasets, wanted: Outputs = Outputs.ALL) -> None:
+        self.learner, self.data, self.wanted = learner, data, wanted
         self.warnings: dict[int, str] = {}  # by dataset; the caller clears it
-        self.rival: Fits | None = None  # whose losses are subtracted from these fits'
         self._full: dict[int, Refit] = {}
+
+    def terms(self) -> list[tuple[float, "Fits"]]:
+        """The fits whose scores, times these signs, add up to the learner's."""
+        return [(1, self)]
+
+    def alone(self, index: int) -> "Fits":
+        """What a scheme is run on when it takes one dataset at a time."""
+        if len(self.data) == 1:
+            return self
+        return self.learner.share(self.data.subset(slice(index, index + 1)), self.wanted)
 
     def shortcut(self, splits: Splits) -> tuple[Predictions, Flags] | None:
         """Predictions for all test rows, and the splits to refit because they may be wrong."""
         return None
 
     def held_out(self, splits: Splits) -> Predictions:
-        quick = self.shortcut(splits)
+        quick = self.shortcut(splits.for_kernels())
         if quick is None:
             dataset = owners(splits.first)
             return Predictions.join([self._split(splits, s, b) for s, b in enumerate(dataset)])
@@ -131,13 +147,19 @@ class Fits:
         self.warnings.update(inner.warnings)
         inner.warnings.clear()
 
+    def adopt_warnings_of(self, index: int, alone: "Fits") -> None:
+        """From fits to that one dataset."""
+        if alone.warnings:
+            self.warnings[index] = alone.warnings.pop(0)
+
     def full_fit(self, index: int) -> Refit:
         if index not in self._full:
             self._full[index] = self._fit(index, np.arange(self.data.n))
         return self._full[index]
 
     def _split(self, splits: Splits, split: int, index: int) -> Predictions:
-        refit = self._fit(index, splits.train(split, self.data.n))
+        rows = splits.as_listed if self.learner.follows_row_order else splits.train
+        refit = self._fit(index, rows(split, self.data.n))
         return self._apply(index, refit, self.data.X[index, splits.test(split)])
 
     def _fit(self, index: int, rows: Ints) -> Refit:
@@ -147,7 +169,8 @@ class Fits:
             if len(present) == 1:
                 return Refit(None, present)
             if len(present) < train.classes:
-                train = replace(train, y=present.searchsorted(train.y), classes=len(present))
+                y, labels = present.searchsorted(train.y), train.class_labels[present]
+                train = replace(train, y=y, classes=len(present), labels=labels)
         with self._noting_warnings(index):
             return Refit(self.learner.fit(train), present)
 
@@ -157,14 +180,10 @@ class Fits:
             seen = Predictions(np.zeros(len(X), np.int64), np.ones((len(X), 1)))
         else:
             with self._noting_warnings(index):
-                seen = self.learner.predictions(model, X, len(present), self.probabilities)
-        if len(present) == self.data.classes:
-            return seen
-        if seen.probability is None:
-            return Predictions(present[seen.value])
-        probability = np.zeros((len(X), self.data.classes))
-        probability[:, present] = seen.probability
-        return Predictions(present[seen.value], probability)
+                # A copy, as other fits will read the same rows.
+                seen = self.learner.predictions(model, X.copy(), len(present), self.wanted)
+        classes = self.data.classes
+        return seen if len(present) == classes else seen.among(present, classes)
 
     @contextmanager
     def _noting_warnings(self, index: int) -> Iterator[None]:

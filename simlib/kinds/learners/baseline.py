@@ -3,8 +3,8 @@
 import numpy as np
 
 from simlib.core.arrays import Flags, Floats, Which
-from simlib.core.datasets import Dataset, Datasets, Shape
-from simlib.core.predictions import LinearForm, Predictions
+from simlib.core.datasets import Dataset, Datasets
+from simlib.core.predictions import LinearForm, Outputs, Predictions
 from simlib.core.splits import Splits
 from simlib.kernels import means
 from simlib.kinds.learners.base import Fits, Learner
@@ -22,14 +22,14 @@ class Baseline(Learner):
     def predict(self, model: Floats, X: Floats) -> Floats:
         return np.tile(model, (len(X), 1))
 
-    def share(self, data: Datasets, probabilities: bool = True) -> Fits:
+    def polynomial_degree(self) -> float:
+        return 1
+
+    def in_sklearn(self, role: str) -> str:
+        return f"dummy.Dummy{role}()"
+
+    def share(self, data: Datasets, wanted: Outputs = Outputs.ALL) -> Fits:
         return (_ShareFits if data.classes else _MeanFits)(self, data)
-
-    def seconds(self, shape: Shape, fits: int) -> float:
-        return 5e-6 + 2e-8 * fits * max(1, shape.classes)
-
-    def query_seconds(self, shape: Shape) -> float:
-        return 0
 
 
 class _MeanFits(Fits):

@@ -7,12 +7,11 @@ from pydantic import Field
 
 from simlib.core.arrays import Flags, Floats, Ints, Which
 from simlib.core.datasets import Dataset, Datasets, Shape
-from simlib.core.predictions import Predictions
+from simlib.core.predictions import Outputs, Predictions
 from simlib.core.splits import Splits
 from simlib.errors import FitError
 from simlib.kernels.neighbours import votes
 from simlib.kernels.neighbours.nearest import nearest
-from simlib.kinds.learners import costs
 from simlib.kinds.learners.base import Fits, Learner
 
 
@@ -43,20 +42,14 @@ class Knn(Learner):
             raise FitError(reason)
         return votes.average(targets, nearest(X, np.ascontiguousarray(queries), self.neighbors))
 
-    def share(self, data: Datasets, probabilities: bool = True) -> Fits:
+    def in_sklearn(self, role: str) -> str:
+        return f"neighbors.KNeighbors{role}({self.neighbors})"
+
+    def share(self, data: Datasets, wanted: Outputs = Outputs.ALL) -> Fits:
         return _KnnFits(self, data)
 
     def width(self, shape: Shape) -> int:
         return shape.features + min(shape.n, _depth(self.neighbors))
-
-    def seconds(self, shape: Shape, fits: int) -> float:
-        scans = 2e-8 * shape.n * costs.large_fits(shape.n, fits)
-        return 1e-5 + 2 * shape.n * self.query_seconds(shape) + scans + 1e-7 * fits
-
-    def query_seconds(self, shape: Shape) -> float:
-        p = shape.features
-        searched = min(shape.n, 1000 * 1.7 ** min(p, 30))  # past that, a k-d tree takes over
-        return 1e-7 + 5e-9 * self.neighbors + 2e-9 * p + 2e-11 * searched * (p + 8)
 
 
 class _KnnFits(Fits):

@@ -7,12 +7,11 @@ import numpy as np
 from pydantic import Field
 
 from simlib.core.arrays import Flags, Floats, Ints, Which
-from simlib.core.datasets import Dataset, Datasets, Shape
-from simlib.core.predictions import LinearForm, Predictions
+from simlib.core.datasets import Dataset, Datasets
+from simlib.core.predictions import LinearForm, Outputs, Predictions
 from simlib.core.splits import Splits, train_on_all
 from simlib.errors import FitError
 from simlib.kernels import lasso
-from simlib.kinds.learners import costs
 from simlib.kinds.learners.base import Fits, Learner
 
 
@@ -42,17 +41,14 @@ class Lasso(Learner):
     def predict(self, model: _Model, X: Floats) -> Floats:
         return model.level + (X - model.centre) @ model.slopes
 
-    def share(self, data: Datasets, probabilities: bool = True) -> Fits:
+    def polynomial_degree(self) -> float:
+        return 1
+
+    def in_sklearn(self, role: str) -> str:
+        return f"linear_model.Lasso({self.alpha}, fit_intercept={self.intercept}, max_iter=100_000)"
+
+    def share(self, data: Datasets, wanted: Outputs = Outputs.ALL) -> Fits:
         return _LassoFits(self, data)
-
-    def seconds(self, shape: Shape, fits: int) -> float:
-        n, p = shape.n, shape.features
-        active = min(n, p, 100)
-        large = (costs.large_fits(n, fits) + 3) * 4e-11 * n * p * active
-        return 2e-5 + large + fits * (1e-6 + 5e-9 * active * p)
-
-    def query_seconds(self, shape: Shape) -> float:
-        return 0
 
 
 class _LassoFits(Fits):

@@ -5,13 +5,12 @@ from functools import partial
 import numpy as np
 
 from simlib.core.arrays import Flags, Floats
-from simlib.core.datasets import Dataset, Datasets, Shape
-from simlib.core.predictions import Predictions
+from simlib.core.datasets import Dataset, Datasets
+from simlib.core.predictions import Outputs, Predictions
 from simlib.core.splits import Splits
 from simlib.kernels import lda
 from simlib.kernels.duals import discriminate
 from simlib.kernels.rounding import rounding_in
-from simlib.kinds.learners import costs
 from simlib.kinds.learners.algebra import centre_of, centred, least_pivot, scaled_svd
 from simlib.kinds.learners.base import Fits, Learner
 from simlib.kinds.learners.softmax import Discriminants, SoftmaxFits, near_ties
@@ -43,17 +42,11 @@ class Lda(Learner):
     def predict(self, model: Discriminants, X: Floats) -> Floats:
         return model.probabilities(X)
 
-    def share(self, data: Datasets, probabilities: bool = True) -> Fits:
+    def in_sklearn(self, role: str) -> str:
+        return "discriminant_analysis.LinearDiscriminantAnalysis()"
+
+    def share(self, data: Datasets, wanted: Outputs = Outputs.ALL) -> Fits:
         return _LdaFits(self, data)
-
-    def seconds(self, shape: Shape, fits: int) -> float:
-        n, p = shape.n, shape.features + shape.classes
-        if p > n:
-            return costs.by_inner_products(n, p, fits)
-        return 3e-5 + costs.downdating(n, p, fits) + 1e-8 * fits * p * shape.classes
-
-    def query_seconds(self, shape: Shape) -> float:
-        return 1e-8 * shape.classes * (shape.classes > 2)
 
 
 class _LdaFits(SoftmaxFits):

@@ -8,13 +8,12 @@ import numpy as np
 from pydantic import Field
 
 from simlib.core.arrays import Flags, Floats, Ints, Which
-from simlib.core.datasets import Dataset, Datasets, Shape
-from simlib.core.predictions import LinearForm, Predictions
+from simlib.core.datasets import Dataset, Datasets
+from simlib.core.predictions import LinearForm, Outputs, Predictions
 from simlib.core.splits import Splits
 from simlib.kernels import least_squares
 from simlib.kernels.duals import interpolate
 from simlib.kernels.rounding import rounding_in
-from simlib.kinds.learners import costs
 from simlib.kinds.learners.algebra import (
     centred,
     column_lengths,
@@ -69,17 +68,14 @@ class LeastSquares(Learner):
     def predict(self, model: _Model, X: Floats) -> Floats:
         return model.level + (model.basis(X) - model.centre) @ model.slopes
 
-    def share(self, data: Datasets, probabilities: bool = True) -> Fits:
+    def polynomial_degree(self) -> float:
+        return 1
+
+    def in_sklearn(self, role: str) -> str:
+        return f"linear_model.LinearRegression(fit_intercept={self.intercept})"
+
+    def share(self, data: Datasets, wanted: Outputs = Outputs.ALL) -> Fits:
         return LeastSquaresFits(self, data)
-
-    def seconds(self, shape: Shape, fits: int) -> float:
-        n, p = shape.n, self.width(shape) + 1
-        if p > n and not self.penalty():
-            return costs.by_inner_products(n, p * (p > shape.features + 1), fits)
-        return costs.downdating(n, p, fits)
-
-    def query_seconds(self, shape: Shape) -> float:
-        return 0
 
 
 class Ols(LeastSquares):
@@ -101,6 +97,9 @@ class Ridge(LeastSquares):
 
     def penalty(self) -> float:
         return self.alpha
+
+    def in_sklearn(self, role: str) -> str:
+        return f"linear_model.Ridge({self.alpha}, fit_intercept={self.intercept})"
 
 
 class LeastSquaresFits(Fits):

@@ -8,14 +8,13 @@ from pydantic import Field
 
 from simlib.core.arrays import Flags, Floats, Ints, owners
 from simlib.core.datasets import Dataset, Datasets, Shape
-from simlib.core.predictions import Predictions
+from simlib.core.predictions import Outputs, Predictions
 from simlib.core.splits import Splits, train_on_all
 from simlib.kernels.duals import Duals, interpolate
 from simlib.kernels.logistic import each_split, together
 from simlib.kernels.logistic.newton import CONVERGED, FAILED, SEPARATED
 from simlib.kernels.rounding import rounding_in
 from simlib.kernels.simd.lanes import WIDTH
-from simlib.kinds.learners import costs
 from simlib.kinds.learners.algebra import centre_of, centred, scaled_svd
 from simlib.kinds.learners.base import Fits, FitWarning, Learner
 from simlib.kinds.learners.row_space import RowSpace
@@ -65,25 +64,17 @@ class Logistic(Learner):
     def predict(self, model: Discriminants, X: Floats) -> Floats:
         return model.probabilities(X)
 
-    def share(self, data: Datasets, probabilities: bool = True) -> Fits:
+    def in_sklearn(self, role: str) -> str:
+        C = 1 / self.alpha if self.alpha else "np.inf"
+        return f"linear_model.LogisticRegression(C={C}, max_iter=10_000)"
+
+    def share(self, data: Datasets, wanted: Outputs = Outputs.ALL) -> Fits:
         return _LogisticFits(self, data)
 
     def width(self, shape: Shape) -> int:
         size = min(shape.features, shape.n) + 1
         hessian = _kept_unknowns(shape.n, size, shape.classes, self.alpha) ** 2
         return shape.features + (0 if shape.features >= shape.n else hessian // shape.n)
-
-    def seconds(self, shape: Shape, fits: int) -> float:
-        n, p = shape.n, shape.features
-        if p >= n and not self.alpha:
-            return costs.by_inner_products(n, p, fits)
-        unknowns = (min(p, n) + 1) * (shape.classes - 1)
-        steps = (1 if shape.classes == 2 else 2) * (1 + unknowns / 200)
-        each = 3e-6 + 2.5e-9 * n * unknowns * steps
-        return 5e-5 + each * (5 + costs.large_fits(n, fits) + fits / 6)
-
-    def query_seconds(self, shape: Shape) -> float:
-        return 1e-8 * shape.classes * (shape.classes > 2)
 
 
 class _FullFits:

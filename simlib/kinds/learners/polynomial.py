@@ -10,7 +10,7 @@ from pydantic import Field
 
 from simlib.core.arrays import Floats, Ints, Which
 from simlib.core.datasets import Datasets, Shape
-from simlib.core.predictions import LinearForm, Predictions
+from simlib.core.predictions import LinearForm, Outputs, Predictions
 from simlib.kernels import polynomial
 from simlib.kernels.polynomial import Terms
 from simlib.kinds.learners.algebra import centre_of
@@ -34,9 +34,6 @@ class Polynomial(LeastSquares):
 
     def width(self, shape: Shape) -> int:
         return math.comb(shape.features + self.degree, self.degree) - 1
-
-    def query_seconds(self, shape: Shape) -> float:
-        return 3e-10 * self.width(shape) * (shape.features > 1)
 
     def refusal(self, shape: Shape) -> str | None:
         if (terms := self.width(shape)) > MOST_TERMS:
@@ -65,7 +62,14 @@ class Polynomial(LeastSquares):
         factors = _factors(X.shape[2], self.degree)
         return Terms((low + high) / 2, half, factors, self.degree, self.intercept)
 
-    def share(self, data: Datasets, probabilities: bool = True) -> Fits:
+    def polynomial_degree(self) -> float:
+        return self.degree
+
+    def in_sklearn(self, role: str) -> str:
+        terms = f"preprocessing.PolynomialFeatures({self.degree}, include_bias=False)"
+        return f"{terms}, {super().in_sklearn(role)}"
+
+    def share(self, data: Datasets, wanted: Outputs = Outputs.ALL) -> Fits:
         return _PolynomialFits(self, data)
 
 

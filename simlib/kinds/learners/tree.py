@@ -8,12 +8,11 @@ from pydantic import Field
 
 from simlib.core.arrays import Flags, Floats, Ints, Which
 from simlib.core.datasets import Dataset, Datasets, Shape
-from simlib.core.predictions import Predictions
+from simlib.core.predictions import Outputs, Predictions
 from simlib.core.splits import Splits, train_on_all
 from simlib.kernels.trees import grow
 from simlib.kernels.trees.nodes import Nodes, look_up, room_for
 from simlib.kernels.trees.split import Sorted
-from simlib.kinds.learners import costs
 from simlib.kinds.learners.base import Fits, Learner
 from simlib.sampling.streams import Streams
 
@@ -40,7 +39,13 @@ class Tree(Learner):
     def predict(self, model: Fits, X: Floats) -> Floats:
         return model.predict(slice(None), X[None]).columns()
 
-    def share(self, data: Datasets, probabilities: bool = True) -> Fits:
+    def in_sklearn(self, role: str) -> str:
+        return f"tree.DecisionTree{role}({self._limits()})"
+
+    def _limits(self) -> str:
+        return f"min_samples_leaf={self.min_leaf}, max_depth={self.max_depth}"
+
+    def share(self, data: Datasets, wanted: Outputs = Outputs.ALL) -> Fits:
         return _TreeFits(self, data)
 
     def count(self) -> int:
@@ -52,14 +57,6 @@ class Tree(Learner):
 
     def draws(self, seeds: Ints, rows: int) -> Floats:
         return np.zeros((len(seeds), 0, 0))
-
-    def seconds(self, shape: Shape, fits: int) -> float:
-        whole = (costs.large_fits(shape.n, fits) + 1) * math.log2(shape.n) / 2
-        one = 2e-5 + 3e-9 * shape.n * (shape.features + 1) * (fits + whole)
-        return one * max(1, self.count() / 2)
-
-    def query_seconds(self, shape: Shape) -> float:
-        return 3e-8 * self.count()
 
 
 class Forest(Tree):
@@ -77,6 +74,10 @@ class Forest(Tree):
 
     def count(self) -> int:
         return self.trees
+
+    def in_sklearn(self, role: str) -> str:
+        tried = f", max_features={self.max_features}" if self.max_features else ""
+        return f"ensemble.RandomForest{role}({self.trees}, {self._limits()}{tried})"
 
     def tried(self, data: Datasets) -> int:
         usual = math.isqrt(data.features) if data.classes else data.features

@@ -3,6 +3,7 @@
 import numpy as np
 
 from simlib.core.arrays import Floats, Ints, lengths
+from simlib.core.formulas import Formula
 from simlib.core.laws import ClassLaw, Law
 from simlib.core.predictions import Predictions
 from simlib.kernels.placements import auc_values
@@ -14,37 +15,48 @@ class Auc(Metric):
 
     kind = "auc"
     tasks = ("classification",)
-    needs_probabilities = True
-    closed_form = "auc"
+    needs_ranking = True
+    closed_form = Formula.AUC
     higher_is_better = True
-    is_mean_loss = False
+    value_range = (0, 1)
     within_folds = True  # different fits' scores are not on one scale
 
     def describe(self) -> str:
         return "AUC"
 
+    def in_sklearn(self) -> str:
+        return "np.mean([metrics.roc_auc_score(seen == c, predicted[:, c]) for c in set(seen)])"
+
+    def score_of_guessing(self, classes: int) -> float:
+        return 0.5
+
     def row_values(self, y: Ints, predictions: Predictions, starts: Ints) -> Floats:
-        probability = self.probabilities(predictions)
-        return _one_against_rest(probability, np.eye(probability.shape[1])[y], starts)
+        ranked = self._ranked(predictions)
+        return _one_against_rest(ranked, np.eye(max(2, len(ranked)))[y], starts)
+
+    def _ranked(self, predictions: Predictions) -> Floats:
+        """Classes x rows. Of two classes, only the second."""
+        if predictions.decision is not None:  # another library's scores count to the last digit
+            if predictions.decision.ndim == 1:
+                return predictions.decision[None]
+            return np.ascontiguousarray(self.probabilities(predictions).T)
+        chances = self.probabilities(predictions).T
+        # Log odds still tell rows apart where a probability has rounded to 1.
+        logs = np.log(chances[1:] / chances[:1] if len(chances) == 2 else chances, order="C")
+        return logs.round(11)  # so that rounding does not break a tie
 
     def expected_losses(self, law: Law, predictions: Predictions) -> Floats | None:
         if not isinstance(law, ClassLaw):
             return None
         datasets, points, classes = law.probability.shape
         chances, starts = law.probability.reshape(-1, classes), np.arange(datasets + 1) * points
-        return _one_against_rest(self.probabilities(predictions), chances, starts).reshape(
-            datasets, -1
-        )
+        return _one_against_rest(self._ranked(predictions), chances, starts).reshape(datasets, -1)
 
 
-def _one_against_rest(probability: Floats, labels: Floats, starts: Ints) -> Floats:
+def _one_against_rest(ranked: Floats, labels: Floats, starts: Ints) -> Floats:
     """Averaged over the classes for which a set has rows on both sides."""
     total, defined = np.zeros((2, len(labels)))
-    binary = probability.shape[1] == 2
-    for c in range(binary, probability.shape[1]):
-        # Log odds still tell rows apart where a probability has rounded to 1.
-        score = np.log(probability[:, 1] / probability[:, 0] if binary else probability[:, c])
-        score = score.round(11)  # so that rounding does not break a tie
+    for c, score in enumerate(ranked, labels.shape[1] - len(ranked)):
         values = auc_values(
             score, _order(score, starts), np.ascontiguousarray(labels[:, c]), starts
         )

@@ -1,42 +1,105 @@
 """The metric contract."""
 
-from typing import Any, ClassVar, Literal
+import math
+from collections.abc import Callable
+from functools import wraps
+from itertools import pairwise
+from typing import Any, ClassVar
 
 import numpy as np
 from numpy.typing import NDArray
 
-from simlib.core.arrays import Floats, Ints
-from simlib.core.kind import BOTH_TASKS, Kind, Task
+from simlib.core.arrays import Floats, Ints, run_means
+from simlib.core.formulas import Formula
+from simlib.core.kind import BOTH_TASKS, Kind, Task, Trait
 from simlib.core.laws import ClassLaw, Law, NoiseLaw
-from simlib.core.predictions import Predictions
+from simlib.core.predictions import Outputs, Predictions
 from simlib.errors import FitError
-
-ClosedForm = Literal["squared", "absolute", "zero_one", "r2", "auc"]
 
 
 class Metric(Kind):
-    """A mean loss over rows, then `finish`. Needs only `loss`."""
+    """Needs only `loss`, which is averaged over rows; or `score`, for a whole set of them."""
 
     tasks: ClassVar[tuple[Task, ...]] = BOTH_TASKS
     needs_probabilities: ClassVar[bool] = False
-    closed_form: ClassVar[ClosedForm | None] = None  # what populations may know how to integrate
+    needs_ranking: ClassVar[bool] = False  # probabilities or a decision function
     higher_is_better: ClassVar[bool] = False
-    is_mean_loss: ClassVar[bool] = True  # if not, a row's value depends on the others in its set
     within_folds: ClassVar[bool] = False  # whether schemes average folds unless told to pool
+    value_range: ClassVar[tuple[float, float]] = (-math.inf, math.inf)
+    is_share: ClassVar[bool] = False  # of rows, so that each loss is 0 or 1
+    closed_form: ClassVar[Formula | None] = None
+
+    def __init_subclass__(cls, **options: Any) -> None:
+        """Other cells read the same labels and predictions, so a plug-in gets its own."""
+        super().__init_subclass__(**options)
+        for name in {"loss", "score", "finish"} & vars(cls).keys() if cls.is_plug_in() else ():
+            setattr(cls, name, _on_copies(vars(cls)[name]))
 
     def loss(self, y: NDArray[Any], predictions: Predictions) -> NDArray[Any]:
-        """One loss for each row."""
+        """One loss for each row, from that row alone."""
         raise NotImplementedError
+
+    def score(self, y: NDArray[Any], predictions: Predictions) -> float:
+        """One number for a set of rows, or NaN where it is undefined."""
+        values = self.row_values(y, predictions, np.array([0, len(y)]))
+        return float(self.finish(values.sum(keepdims=True) / len(y))[0])
 
     def finish(self, mean_loss: Floats) -> Floats:
         """Applied after pooling, as the root of RMSE is."""
         return mean_loss
 
-    def traits(self) -> list[str]:
-        return ["higher is better"] * self.higher_is_better
+    @property
+    def is_mean_loss(self) -> bool:
+        return type(self).loss is not Metric.loss
+
+    @property
+    def has_influence(self) -> bool:
+        """Whether it has `row_values`."""
+        return self.is_mean_loss or type(self).row_values is not Metric.row_values
+
+    @property
+    def has_finish(self) -> bool:
+        return type(self).finish is not Metric.finish
+
+    @property
+    def needed_outputs(self) -> Outputs:
+        if self.needs_probabilities:
+            return Outputs.PROBABILITY
+        return Outputs.RANKING if self.needs_ranking else Outputs.NONE
+
+    def averages_folds(self, single_rows: bool) -> bool:
+        """Where the scheme does not say. `single_rows` is whether each fold has only one."""
+        return self.within_folds
+
+    def for_classes(self, labels: NDArray[Any]) -> "Metric":
+        """For a metric that must know what the user calls each class."""
+        return self
+
+    def score_of_guessing(self, classes: int) -> float | None:
+        """Its value for any fit where all classes are equally likely whatever the features."""
+        return None
+
+    def in_sklearn(self) -> str | None:
+        """As code, on `seen` and `predicted` rows of some `classes`."""
+        return None
+
+    def traits(self) -> list[Trait]:
+        return [Trait.HIGHER_IS_BETTER] if self.higher_is_better else []
+
+    def scores(self, y: NDArray[Any], predictions: Predictions, starts: Ints) -> Floats:
+        """The unfinished score of each run of rows, or NaN where that is undefined."""
+        if self.has_influence:
+            return run_means(self.row_values(y, predictions, starts), starts)
+        if self.needs_probabilities:
+            self.probabilities(predictions)
+        runs = [slice(*ends) for ends in pairwise(starts.tolist())]
+        found = np.array([self.score(y[run], predictions.take(run)) for run in runs], float)
+        if found.size != len(runs):
+            raise FitError(f"{self.kind} must give one score for a set of rows")
+        return found.ravel()
 
     def row_values(self, y: NDArray[Any], predictions: Predictions, starts: Ints) -> Floats:
-        """Values whose mean over each run of rows is its score, or NaN where that is undefined."""
+        """Each run's score plus each row's influence on it. For a mean loss, the row's loss."""
         return self.losses(y, predictions)
 
     def losses(self, y: NDArray[Any], predictions: Predictions) -> Floats:
@@ -59,7 +122,7 @@ class Metric(Kind):
             chances = law.probability.reshape(len(predictions.value), -1).T
             return self.over_classes(chances, predictions).reshape(law.probability.shape[:-1])
         if isinstance(law, NoiseLaw) and self.closed_form:
-            error = law.squared_error if self.closed_form == "squared" else law.absolute_error
+            error = law.squared_error if self.closed_form is Formula.SQUARED else law.absolute_error
             return error(predictions.value.reshape(law.mean.shape))
         return None
 
@@ -77,12 +140,12 @@ class Metric(Kind):
             losses = self.expected_losses(
                 ClassLaw(np.repeat(shares, y.shape[1], axis=1)), predictions
             )
-        elif self.closed_form == "squared":
+        elif self.closed_form is Formula.SQUARED:
             law = NoiseLaw(
                 np.broadcast_to(y.mean(axis=1)[:, None], y.shape), y.std(axis=1)[:, None]
             )
             losses = self.expected_losses(law, predictions)
-        elif self.closed_form == "absolute":
+        elif self.closed_form is Formula.ABSOLUTE:
             pairs = zip(np.sort(y), predictions.value.reshape(y.shape), strict=True)
             losses = np.array([_mean_distances(*pair) for pair in pairs])
         else:
@@ -90,6 +153,18 @@ class Metric(Kind):
             losses = sum((self.losses(each, predictions) for each in turns), np.zeros(y.size))
             losses = losses / y.shape[1]
         return np.reshape(np.asarray(losses), y.shape).mean(axis=1)
+
+
+def _on_copies(hook: Any) -> Callable[..., Any]:
+    @wraps(hook)
+    def guarded(self: Metric, *arrays: Any, **named: Any) -> Any:
+        return _own(hook.__get__(self, type(self))(*map(_own, arrays), **named))
+
+    return guarded
+
+
+def _own(given: Any) -> Any:
+    return given.copy() if isinstance(given, np.ndarray | Predictions) else given
 
 
 def _mean_distances(ordered: Floats, points: Floats) -> Floats:

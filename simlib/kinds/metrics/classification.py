@@ -5,6 +5,7 @@ from functools import reduce
 import numpy as np
 
 from simlib.core.arrays import Flags, Floats, Ints
+from simlib.core.formulas import Formula
 from simlib.core.predictions import LEAST_PROBABILITY, Predictions
 from simlib.kinds.metrics.base import Metric
 
@@ -14,10 +15,18 @@ class ErrorRate(Metric):
 
     kind = "error_rate"
     tasks = ("classification",)
-    closed_form = "zero_one"
+    value_range = (0, 1)
+    is_share = True
+    closed_form = Formula.ZERO_ONE
 
     def describe(self) -> str:
         return "error rate"
+
+    def in_sklearn(self) -> str:
+        return "metrics.zero_one_loss(seen, predicted)"
+
+    def score_of_guessing(self, classes: int) -> float:
+        return 1 - 1 / classes
 
     def loss(self, y: Ints, predictions: Predictions) -> Flags:
         return y != predictions.value
@@ -35,6 +44,9 @@ class Brier(Metric):
 
     def describe(self) -> str:
         return "Brier score"
+
+    def in_sklearn(self) -> str:
+        return "metrics.brier_score_loss(seen, predicted, labels=range(len(classes)))"
 
     def loss(self, y: Ints, predictions: Predictions) -> Floats:
         probability = self.probabilities(predictions)
@@ -59,6 +71,9 @@ class LogLoss(Metric):
 
     def describe(self) -> str:
         return "log loss"
+
+    def in_sklearn(self) -> str:
+        return "metrics.log_loss(seen, predicted.clip(1e-15), labels=range(len(classes)))"
 
     def loss(self, y: Ints, predictions: Predictions) -> Floats:
         chance = self.probabilities(predictions)[np.arange(len(y)), y]

@@ -3,6 +3,7 @@
 import numpy as np
 
 from simlib.core.arrays import Floats, Ints, owners, run_means
+from simlib.core.formulas import Formula
 from simlib.core.laws import Law, NoiseLaw
 from simlib.core.predictions import Predictions
 from simlib.kinds.metrics.base import Metric
@@ -13,12 +14,15 @@ class R2(Metric):
 
     kind = "r2"
     tasks = ("regression",)
-    closed_form = "r2"
+    closed_form = Formula.R2
     higher_is_better = True
-    is_mean_loss = False
+    value_range = (-np.inf, 1)
 
     def describe(self) -> str:
         return "R² against the scored rows' mean"
+
+    def in_sklearn(self) -> str:
+        return "metrics.r2_score(seen, predicted)"
 
     def row_values(self, y: Floats, predictions: Predictions, starts: Ints) -> Floats:
         return _linearised((y - predictions.value) ** 2, y, 0.0, starts)

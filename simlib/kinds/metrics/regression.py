@@ -3,6 +3,7 @@
 import numpy as np
 
 from simlib.core.arrays import Floats
+from simlib.core.formulas import Formula
 from simlib.core.predictions import Predictions
 from simlib.kinds.metrics.base import Metric
 
@@ -12,10 +13,13 @@ class Mse(Metric):
 
     kind = "mse"
     tasks = ("regression",)
-    closed_form = "squared"
+    closed_form = Formula.SQUARED
 
     def describe(self) -> str:
         return "mean squared error"
+
+    def in_sklearn(self) -> str:
+        return "metrics.mean_squared_error(seen, predicted)"
 
     def loss(self, y: Floats, predictions: Predictions) -> Floats:
         gaps = y - predictions.value
@@ -30,6 +34,9 @@ class Rmse(Mse):
     def describe(self) -> str:
         return "root mean squared error"
 
+    def in_sklearn(self) -> str:
+        return "metrics.root_mean_squared_error(seen, predicted)"
+
     def finish(self, mean_loss: Floats) -> Floats:
         return np.sqrt(np.maximum(mean_loss, 0))  # an interval can reach below 0
 
@@ -39,10 +46,13 @@ class Mae(Metric):
 
     kind = "mae"
     tasks = ("regression",)
-    closed_form = "absolute"
+    closed_form = Formula.ABSOLUTE
 
     def describe(self) -> str:
         return "mean absolute error"
+
+    def in_sklearn(self) -> str:
+        return "metrics.mean_absolute_error(seen, predicted)"
 
     def loss(self, y: Floats, predictions: Predictions) -> Floats:
         return np.abs(y - predictions.value)

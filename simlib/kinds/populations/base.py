@@ -1,23 +1,24 @@
 """The population contract."""
 
-from collections.abc import Sequence
-from contextlib import suppress
+from collections.abc import Callable, Sequence
+from functools import cached_property, partial
 from typing import Any, ClassVar, Literal
 
 import numpy as np
 from numpy.random import Generator
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import NDArray
 
 from simlib.core.arrays import Floats
-from simlib.core.datasets import Datasets
-from simlib.core.kind import Kind, Task
-from simlib.core.laws import Law, Observed, Source
-from simlib.errors import FitError
+from simlib.core.datasets import Dataset, Datasets
+from simlib.core.kind import Kind, Task, Trait
+from simlib.core.laws import Law, Source
+from simlib.errors import tolerating_failure
+from simlib.kinds.populations.drawn import Drawn, DrawnRows, checked_rows
 from simlib.kinds.populations.new_rows import NewRows, TestSets
 from simlib.sampling.sources import RandomSource, SobolSource
 from simlib.sampling.streams import Streams
 
-DEPENDENT = "dependent rows"
+_PROBED_ROWS = 100
 
 
 class Population(Kind, NewRows):
@@ -25,21 +26,32 @@ class Population(Kind, NewRows):
 
     task: ClassVar[Task] = "regression"
 
-    def draw(self, n: int, rng: Generator) -> tuple[ArrayLike, ArrayLike]:
-        """n independent rows: features, and numbers or class codes from 0."""
+    def world(self, rng: Generator) -> Any:
+        """Anything drawn once a replicate. `draw` and `draw_test` then get it after `rng`."""
         raise NotImplementedError
+
+    def draw(self, n: int, rng: Generator, *world: Any) -> Drawn:
+        """n rows: X and y; or a mapping with "X", "y", and "groups", "time" or other columns."""
+        raise NotImplementedError
+
+    def draw_test(self, n: int, rng: Generator, *world: Any) -> Drawn:
+        """The rows on which the truth is judged."""
+        return self.draw(n, rng, *world)
+
+    @property
+    def has_world(self) -> bool:
+        return type(self).world is not Population.world
+
+    @property
+    def has_own_test(self) -> bool:
+        return type(self).draw_test is not Population.draw_test
 
     def class_count(self) -> int:
         """0 for regression. Otherwise the setting `classes`, or two."""
         return getattr(self, "classes", 2) if self.task == "classification" else 0
 
     def feature_count(self) -> int:
-        """From a trial draw. Occasional failures are left for the replicates to count."""
-        rng = np.random.default_rng(0)
-        for _ in range(20):
-            with suppress(Exception):
-                return self._checked(100, rng)[0].shape[1]
-        return self._checked(100, rng)[0].shape[1]
+        return self._probe.X.shape[1]
 
     def size_refusal(self, n: int) -> str | None:
         """Why n rows cannot be drawn, if they cannot."""
@@ -47,36 +59,67 @@ class Population(Kind, NewRows):
 
     def structure(self, n: int) -> tuple[int, int]:
         """The numbers of groups and of distinct times in n rows; 0 where there are none."""
-        return 0, 0
+        if not self._has_structure:
+            return 0, 0
+        shape = Datasets.of(self.trial_draw(n)).shape
+        return shape.groups, shape.times
+
+    def has_gaps(self) -> bool:
+        """Whether a trial draw has any. Each replicate is checked too."""
+        return self.is_plug_in() and bool(np.isnan(self._probe.X).any())
+
+    def traits(self) -> list[Trait]:
+        return [Trait.DEPENDENT] if self._has_structure else []
+
+    @property
+    def _has_structure(self) -> bool:
+        return self.is_plug_in() and bool(self._probe.columns.keys() & {"groups", "time"})
+
+    @cached_property
+    def _probe(self) -> Dataset:
+        return self.trial_draw(_PROBED_ROWS)
+
+    def trial_draw(self, n: int, seed: int = 0) -> Dataset:
+        """Occasional failures are left for the replicates to count."""
+        rng = np.random.default_rng(seed)
+        for _ in range(20):
+            with tolerating_failure():
+                return self._rows(self.draw, n, rng, self._world(rng))
+        return self._rows(self.draw, n, rng, self._world(rng))
 
     def datasets(self, n: int, streams: Streams) -> Datasets:
-        X, y = zip(*(self._checked(n, rng) for rng in streams.generators()), strict=True)
-        return Datasets(np.stack(X), np.stack(y), self.class_count(), learner_seeds(streams))
+        worlds = np.empty(len(streams), object)
+        worlds.fill(())
+        for index, rng in enumerate(streams.child("world").generators() if self.has_world else ()):
+            worlds[index] = self._world(rng)
+        pairs = zip(streams.generators(), worlds, strict=True)
+        drawn = [self._rows(self.draw, n, rng, world) for rng, world in pairs]
+        return Datasets(
+            np.stack([each.X for each in drawn]),
+            np.stack([each.y for each in drawn]),
+            self.class_count(),
+            learner_seeds(streams),
+            columns={
+                name: np.stack([each.columns[name] for each in drawn]) for name in drawn[0].columns
+            },
+            hidden={"worlds": worlds},
+        )
 
     def new_rows(self, data: Datasets) -> NewRows:
         """Where the rows come from on which fits to these datasets are judged."""
-        return self
+        if "worlds" not in data.hidden:
+            return self
+        draw = partial(self._rows, self.draw_test)
+        alike = bool(data.columns) or self.has_world or self.has_own_test
+        return DrawnRows(draw, data.hidden["worlds"], alike)
 
-    def test_sets(
-        self, which: slice, generators: Sequence[Generator], count: int, size: int
-    ) -> TestSets:
-        drawn = [self._checked(size, rng) for rng in generators for _ in range(count)]
-        X, y = map(np.stack, zip(*drawn, strict=True))
-        y = y.reshape(len(generators), -1)
-        return TestSets(X.reshape(*y.shape, -1), Observed(y), y)
+    def _world(self, rng: Generator) -> tuple[Any, ...]:
+        return (self.world(rng),) if self.has_world else ()
 
-    def _checked(self, n: int, rng: Generator) -> tuple[Floats, NDArray[Any]]:
-        X, y = (np.array(part, dtype=float, order="C") for part in self.draw(n, rng))
-        X = X[:, None] if X.ndim == 1 else X
-        if X.ndim != 2 or len(X) != n or not X.size or y.shape != (n,):
-            raise FitError(f"for n = {n}, {self.kind} drew X of shape {X.shape} and y of {y.shape}")
-        if not (np.isfinite(X).all() and np.isfinite(y).all()):
-            raise FitError(f"{self.kind} drew NaN or infinity")
-        if not (classes := self.class_count()):
-            return X, y
-        if not np.isin(y, np.arange(classes)).all():
-            raise FitError(f"{self.kind} drew a class outside 0 to {classes - 1}; set `classes`")
-        return X, y.astype(np.int64)
+    def _rows(
+        self, draw: Callable[..., Drawn], n: int, rng: Generator, world: tuple[Any, ...]
+    ) -> Dataset:
+        return checked_rows(draw(n, rng, *world), n, self.class_count(), self.kind)
 
 
 class KnownPopulation(Population):
@@ -93,8 +136,8 @@ class KnownPopulation(Population):
         X, law = self.points(source)
         return X, law.draw(source)
 
-    def traits(self) -> list[str]:
-        return [DEPENDENT] if self.sorted_by else []
+    def traits(self) -> list[Trait]:
+        return [Trait.DEPENDENT] if self.sorted_by else []
 
     def datasets(self, n: int, streams: Streams) -> Datasets:
         X, y = map(np.ascontiguousarray, self.rows(RandomSource(streams, n)))

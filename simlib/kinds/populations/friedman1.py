@@ -6,6 +6,7 @@ import numpy as np
 from pydantic import Field
 
 from simlib.core.arrays import Floats
+from simlib.core.formulas import Formula
 from simlib.core.laws import NoiseLaw, Source
 from simlib.core.predictions import LinearForm
 from simlib.core.quadrature import panels
@@ -31,8 +32,8 @@ class Friedman1(KnownPopulation):
         mean = _curved(X[..., 0], X[..., 1], X[..., 2]) + 10 * X[..., 3] + 5 * X[..., 4]
         return X, NoiseLaw(mean, self.noise_sd)
 
-    def linear_loss(self, loss: str, form: LinearForm) -> Floats | None:
-        if loss != "squared":
+    def linear_loss(self, loss: Formula, form: LinearForm) -> Floats | None:
+        if loss is not Formula.SQUARED:
             return None
         level, slopes, unexplained = _best_line()
         miss = np.pad(slopes, (0, self.features - 5)) - form.slopes

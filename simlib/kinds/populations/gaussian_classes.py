@@ -8,6 +8,7 @@ from pydantic import Field, model_validator
 from scipy.special import ndtr
 
 from simlib.core.arrays import Floats, Ints, softmax
+from simlib.core.formulas import Formula
 from simlib.core.laws import ClassLaw, Source, pick_class
 from simlib.core.predictions import LinearForm
 from simlib.core.quadrature import normal_density
@@ -83,9 +84,9 @@ class GaussianClasses(KnownPopulation):
         means = form.intercept + (self.means[:, None] * form.slopes).sum(axis=2)
         return means, np.maximum(np.linalg.norm(form.slopes, axis=1), 1e-100)
 
-    def linear_loss(self, loss: str, form: LinearForm) -> Floats:
+    def linear_loss(self, loss: Formula, form: LinearForm) -> Floats:
         means, sd = self._logit_law(form)
-        if loss == "auc":
+        if loss is Formula.AUC:
             return ndtr((means[1] - means[0]) / (np.sqrt(2) * sd))
         z = (means - THRESHOLD) / sd
         return self.priors[0] * ndtr(z[0]) + self.priors[1] * ndtr(-z[1])

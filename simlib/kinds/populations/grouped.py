@@ -12,9 +12,9 @@ from scipy.special import expit, ndtr, ndtri
 
 from simlib.core.arrays import Floats, Ints
 from simlib.core.datasets import Datasets
-from simlib.core.kind import Task
+from simlib.core.kind import Task, Trait
 from simlib.core.laws import ClassLaw, Law, NoiseLaw, Source
-from simlib.kinds.populations.base import DEPENDENT, Population, learner_seeds
+from simlib.kinds.populations.base import Population, learner_seeds
 from simlib.kinds.populations.linear import Linear
 from simlib.kinds.populations.logistic import LogisticPopulation
 from simlib.kinds.populations.new_rows import NewRows, TestSets
@@ -58,8 +58,8 @@ class Grouped(Population):
     def feature_count(self) -> int:
         return self.features
 
-    def traits(self) -> list[str]:
-        return [DEPENDENT]
+    def traits(self) -> list[Trait]:
+        return [Trait.DEPENDENT]
 
     def structure(self, n: int) -> tuple[int, int]:
         return max(1, round(n / self.group_size)), 0
@@ -74,7 +74,9 @@ class Grouped(Population):
         source = RandomSource(streams, n)
         X, law = self.points(effects, groups, source)
         y, seeds = law.draw(source), learner_seeds(streams)
-        return Datasets(X, y, self.class_count(), seeds, groups, hidden={"effects": effects})
+        return Datasets(
+            X, y, self.class_count(), seeds, columns={"groups": groups}, hidden={"effects": effects}
+        )
 
     def points(self, effects: Floats, groups: Ints, source: Source) -> tuple[Floats, Law]:
         shared = np.sqrt(self.within_correlation) * effects[np.arange(len(groups))[:, None], groups]

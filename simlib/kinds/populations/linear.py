@@ -8,6 +8,7 @@ from pydantic import Field
 from scipy.special import ndtr
 
 from simlib.core.arrays import Floats
+from simlib.core.formulas import Formula
 from simlib.core.laws import NoiseLaw, Source
 from simlib.core.predictions import LinearForm
 from simlib.core.quadrature import normal_density
@@ -66,16 +67,16 @@ class Linear(LinearSignal):
         sds = sd * np.where(outlying[..., 0], self.outlier_noise_scale, 1)
         return X, NoiseLaw(X @ self.beta, sds, self.noise_df)
 
-    def linear_loss(self, loss: str, form: LinearForm) -> Floats | None:
+    def linear_loss(self, loss: Formula, form: LinearForm) -> Floats | None:
         normal = self.feature_law == "normal" and self.noise_df is None
-        if loss != "squared" and not normal:
+        if loss is not Formula.SQUARED and not normal:
             return None
         miss = self.beta - form.slopes
         offset = self._middle * miss.sum(axis=1) - form.intercept
         spread, total = self.covariance(miss, miss), np.zeros(len(miss))
         for share, scale, sd in self._components:
             residual = NoiseLaw(offset, np.sqrt(scale**2 * spread + sd**2))
-            error = residual.squared_error if loss == "squared" else residual.absolute_error
+            error = residual.squared_error if loss is Formula.SQUARED else residual.absolute_error
             total += share * error(0.0)
         return total
 

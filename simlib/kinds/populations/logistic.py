@@ -4,6 +4,7 @@ import numpy as np
 from scipy.special import expit, ndtr, owens_t
 
 from simlib.core.arrays import Floats
+from simlib.core.formulas import Formula
 from simlib.core.laws import ClassLaw, Source
 from simlib.core.predictions import LinearForm
 from simlib.core.quadrature import normal_density, running_integral
@@ -49,8 +50,8 @@ class LogisticPopulation(LinearSignal):
         slope = self.covariance(form.slopes, self.beta) / sd
         return sd, slope, np.maximum(self.covariance(self.beta, self.beta) - slope**2, 0)
 
-    def linear_loss(self, loss: str, form: LinearForm) -> Floats | None:
-        return self._auc(form) if loss == "auc" else self._error_rate(form)
+    def linear_loss(self, loss: Formula, form: LinearForm) -> Floats | None:
+        return self._auc(form) if loss is Formula.AUC else self._error_rate(form)
 
     def _error_rate(self, form: LinearForm) -> Floats:
         """The chance that two correlated normals differ in sign (Owen 1956), over the mixture."""

@@ -1,12 +1,13 @@
 """What the truth can ask about the rows on which a fit is judged."""
 
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import Any, ClassVar, NamedTuple
 
 from numpy.random import Generator
 from numpy.typing import NDArray
 
 from simlib.core.arrays import Floats
+from simlib.core.formulas import Formula
 from simlib.core.laws import Law
 from simlib.core.predictions import LinearForm
 
@@ -29,6 +30,9 @@ class TestSets(NamedTuple):
 class NewRows:
     """Only `test_sets` is needed. Each of the others allows an exact truth."""
 
+    may_be_alike: ClassVar[bool] = False  # within a test set, which then tells less than its size
+    may_have_gaps: ClassVar[bool] = False
+
     def test_sets(
         self, which: slice, generators: Sequence[Generator], count: int, size: int
     ) -> TestSets:
@@ -49,7 +53,7 @@ class NewRows:
     def class_shares(self) -> Floats | None:
         return None
 
-    def linear_loss(self, loss: str, form: LinearForm) -> Floats | None:
+    def linear_loss(self, loss: Formula, form: LinearForm) -> Floats | None:
         """The exact value of a metric's `closed_form` for linear fits, if it is known."""
         return None
 

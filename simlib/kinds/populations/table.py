@@ -12,11 +12,11 @@ from pydantic import model_validator
 
 from simlib.core.arrays import Ints
 from simlib.core.datasets import Dataset, Datasets
-from simlib.core.kind import Task
+from simlib.core.kind import Task, Trait
 from simlib.core.laws import Observed
-from simlib.files.digests import code_digest, digest, file_digest, package_version
+from simlib.files.digests import code_digest, digest, package_version
 from simlib.files.user_cache import remembered
-from simlib.kinds.populations.base import DEPENDENT, Population, learner_seeds
+from simlib.kinds.populations.base import Population, learner_seeds
 from simlib.kinds.populations.new_rows import NewRows, TestSets
 from simlib.sampling.streams import Streams
 
@@ -73,7 +73,8 @@ class TablePopulation(Population):
         """A shipped table is remembered, since its package is slow to import."""
         if self.file:
             return self._load()
-        key = digest(self.identity(), self.outside_code(), code_digest(__name__))
+        versions = [package_version(name) for name in ("scikit-learn", "statsmodels", "numpy")]
+        key = digest(self.identity(), versions, code_digest(__name__))
         return remembered(f"table-{key}", self._load)
 
     def _load(self) -> Dataset:
@@ -94,16 +95,11 @@ class TablePopulation(Population):
     def task(self) -> Task:  # type: ignore[override]
         return "classification" if self.rows.classes else "regression"
 
-    def identity(self) -> dict[str, Any]:
-        return super().identity() | ({"file": self.file.name} if self.file else {})
+    def outside_modules(self) -> list[str]:
+        return ["pandas"] if self.file else ["pandas", "sklearn", "statsmodels"]
 
-    def outside_code(self) -> list[str]:
-        if self.file:
-            return [file_digest(self.file)]
-        return [package_version(name) for name in ("scikit-learn", "statsmodels", "numpy")]
-
-    def traits(self) -> list[str]:
-        return [DEPENDENT] if self.group else []
+    def traits(self) -> list[Trait]:
+        return [Trait.DEPENDENT] if self.group else []
 
     def class_count(self) -> int:
         return self.rows.classes

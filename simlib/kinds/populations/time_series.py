@@ -11,10 +11,12 @@ from pydantic import Field, model_validator
 
 from simlib.core.arrays import Floats, Ints
 from simlib.core.datasets import Datasets
+from simlib.core.formulas import Formula
+from simlib.core.kind import Trait
 from simlib.core.laws import NoiseLaw, Observed
 from simlib.core.predictions import LinearForm
 from simlib.kernels.autoregression import autoregress
-from simlib.kinds.populations.base import DEPENDENT, Population, learner_seeds
+from simlib.kinds.populations.base import Population, learner_seeds
 from simlib.kinds.populations.new_rows import NewRows, TestSets
 from simlib.sampling.sources import SobolSource
 from simlib.sampling.streams import Streams
@@ -68,8 +70,8 @@ class TimeSeries(Population):
     def feature_count(self) -> int:
         return self.lag_count + (self.weekday > 0) + self.time_feature
 
-    def traits(self) -> list[str]:
-        return [DEPENDENT]
+    def traits(self) -> list[Trait]:
+        return [Trait.DEPENDENT]
 
     def structure(self, n: int) -> tuple[int, int]:
         return 0, n
@@ -99,7 +101,9 @@ class TimeSeries(Population):
             "y": y[:, n:],
         }
         times, seeds = np.tile(np.arange(n), (len(y), 1)), learner_seeds(streams)
-        return Datasets(X[:, :n].copy(), y[:, :n].copy(), 0, seeds, time=times, hidden=hidden)
+        return Datasets(
+            X[:, :n].copy(), y[:, :n].copy(), 0, seeds, columns={"time": times}, hidden=hidden
+        )
 
     def design(self, past: Floats, time: Ints) -> Floats:
         """From past values, oldest first: lag 1, lag 2, ..., and the calendar."""
@@ -154,7 +158,7 @@ class _NextPeriod(NewRows):
         jitter = 1e-13 * covariance[..., -1:, -1:] * np.eye(width)  # known lags have no variance
         return mean, np.linalg.cholesky(covariance + jitter).astype(float)
 
-    def linear_loss(self, loss: str, form: LinearForm) -> Floats | None:
+    def linear_loss(self, loss: Formula, form: LinearForm) -> Floats | None:
         mean, factor = self._law
         lags = self._population.lag_count
         gap = mean[..., -1] - form(slice(None), self._population.design(mean[..., :-1], self._time))
@@ -162,7 +166,7 @@ class _NextPeriod(NewRows):
         residual = NoiseLaw(
             gap, np.linalg.norm((contrast[:, None, :, None] * factor).sum(axis=2), axis=2)
         )
-        error = residual.squared_error if loss == "squared" else residual.absolute_error
+        error = residual.squared_error if loss is Formula.SQUARED else residual.absolute_error
         return error(0.0).mean(axis=1)
 
     def test_sets(

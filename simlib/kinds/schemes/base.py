@@ -8,15 +8,18 @@ from typing import Any, ClassVar, Literal, NamedTuple
 import numpy as np
 from numpy.random import Generator
 from numpy.typing import ArrayLike
+from pydantic import field_validator
 
-from simlib.core.arrays import Ints, run_means
+from simlib.core.arrays import Ints
 from simlib.core.datasets import Dataset, Datasets, Shape
 from simlib.core.kind import Kind
 from simlib.core.splits import Splits, pack
 from simlib.kernels.shuffle import permutations
+from simlib.kinds.intervals.base import Interval
+from simlib.kinds.intervals.fold_t import CorrectedT, FoldT
+from simlib.kinds.intervals.wald import Wald
 from simlib.kinds.metrics.base import Metric
-from simlib.kinds.schemes.intervals import NAMES, Method, on_folds, wald
-from simlib.kinds.schemes.scoring import Estimate, HeldOut, mean_of_defined
+from simlib.kinds.scoring import Estimate, HeldOut, mean_of_defined
 from simlib.sampling.streams import Streams
 
 _SCORING = ("average", "interval", "test")  # settings that do not change the splits
@@ -40,6 +43,14 @@ class Scheme(Kind):
         """Yield (train, test) row numbers, or (train, test, repeat)."""
         raise NotImplementedError
 
+    def assess(self, trial: Any) -> float | tuple[float, float, float]:
+        """In place of `split`: from a `Trial`, an estimate, or (estimate, lower, upper)."""
+        raise NotImplementedError
+
+    @property
+    def assesses(self) -> bool:
+        return type(self).assess is not Scheme.assess
+
     def splits(self, data: Datasets, streams: Streams) -> Splits:
         """Overriding this in place of `split` serves a whole batch at once."""
         every = np.arange(data.n)
@@ -55,7 +66,10 @@ class Scheme(Kind):
 
     def seeded_splits(self, data: Datasets, streams: Streams) -> Splits:
         """From the replicates' own streams."""
-        return self.splits(data, streams.child("split", self._split_identity))
+        return self.splits(data, self.own_streams(streams))
+
+    def own_streams(self, streams: Streams) -> Streams:
+        return streams.child("split", self._split_identity)
 
     @cached_property
     def _split_identity(self) -> dict[str, Any]:
@@ -90,60 +104,81 @@ class Scheme(Kind):
         """The scheme's place on the report's K axis, if it has one."""
         return None
 
+    def in_sklearn(self) -> str | None:
+        """Its splits as code, on `X`, `y`, and each row's `groups` and `day` from 0."""
+        return None
+
     def simulated_fits(self) -> int:
         """Fits that `estimate` makes, beyond those for the splits."""
         return 0
 
     def workload(self, shape: Shape) -> Workload:
-        return Workload(10, max(shape.n, 11))
+        raise NotImplementedError
+
+    def known_workload(self, shape: Shape) -> Workload | None:
+        """None for a plug-in, whose work can only be counted."""
+        return None if type(self).workload is Scheme.workload else self.workload(shape)
 
 
 class PlainScheme(Scheme):
-    """One whose estimate is simply the score on its test rows. Needs only `split`."""
+    """One whose estimate is simply the score on its test rows. Needs only `split`, or `assess`."""
+
+    nested: ClassVar[dict[str, str]] = {"interval": "intervals"}
 
     average: Literal["pooled", "folds"] | None = None
     """Pool the held-out rows, or average the folds' scores. If left out: pooled, except AUC."""
-    interval: Method | None = None
-    """`wald`, `fold_t` or `corrected_t`."""
+    interval: Interval | None = None
+    """An interval, such as `wald`, `fold_t` or `corrected_t`."""
+
+    @field_validator("interval", mode="before")
+    @classmethod
+    def _by_name(cls, value: Any) -> Any:
+        """For a scheme that is made in Python."""
+        ours = {each.kind: each for each in (Wald, FoldT, CorrectedT)}
+        return ours[value]() if isinstance(value, str) and value in ours else value
 
     def estimate(self, held: HeldOut, metric: Metric) -> Estimate:
-        splits, by_fold = held.splits, self.averages_folds(metric)
+        splits = held.splits
+        single_rows = len(splits.test_rows) == splits.total
+        by_fold = self.averages_folds(metric, single_rows)
         runs = np.arange(splits.total + 1) if by_fold else splits.repeat_start()
         starts, first = splits.test_start[runs], runs.searchsorted(splits.first)
-        values = held.values(metric, starts)
-        scores = run_means(values, starts)
+        scores = held.scores(metric, starts)
         found = mean_of_defined(scores, first, metric)
-        centre = found.value
         if self.interval:
-            corrected = self.interval == "corrected_t"
-            spread = (
-                wald(held, values, centre)
-                if self.interval == "wald"
-                else on_folds(held, metric, centre, corrected)
-            )
-            found = spread.around(found, metric, held.level)
+            found = self.interval.around(found, held, metric, starts)
         if by_fold:
             return found._replace(value=mean_of_defined(metric.finish(scores), first, metric).value)
-        return found._replace(value=metric.finish(centre))
+        return found._replace(value=metric.finish(found.value))
 
-    def averages_folds(self, metric: Metric) -> bool:
-        return metric.within_folds if self.average is None else self.average == "folds"
+    def averages_folds(self, metric: Metric, single_rows: bool) -> bool:
+        return (
+            metric.averages_folds(single_rows) if self.average is None else self.average == "folds"
+        )
 
     def metric_refusal(self, shape: Shape, metric: Metric) -> str | None:
-        fits, rows, _ = self.workload(shape)
-        on_each_fold = self.interval in ("fold_t", "corrected_t")
-        if not metric.is_mean_loss and rows == (
-            fits if on_each_fold or self.averages_folds(metric) else 1
-        ):
-            return f"{metric.kind} is undefined on a single row, and each fold has only one"
-        if on_each_fold and fits < 2:
-            return f"{self.interval} needs at least two splits"
+        interval = self.interval
+        if self.assesses and (interval or self.average):
+            return "a scheme that assesses makes its own average and interval"
+        if interval and interval.needs_rows and not metric.has_influence:
+            return f"{interval.kind} needs each row's influence, and {metric.label()} has none"
+        if (load := self.known_workload(shape)) is None:
+            return None
+        on_each_fold = bool(interval and interval.needs_folds)
+        by_fold = on_each_fold or self.averages_folds(metric, load.rows == load.fits)
+        if not metric.is_mean_loss and load.rows == (load.fits if by_fold else 1):
+            return f"{metric.label()} is undefined on a single row, and each fold has only one"
+        if interval and on_each_fold and load.fits < 2:
+            return f"{interval.kind} needs at least two splits"
         return None
 
     def describe(self) -> str:
+        if not (name := self.name()):
+            return self.label()
         scoring = {None: None, "pooled": "pooled", "folds": "fold-averaged"}[self.average]
-        how = ", ".join(filter(None, [scoring, NAMES.get(self.interval or "")]))
-        return f"{self.name()}{f' ({how})' * bool(how)}" if self.name() else self.label()
+        interval = self.interval.describe() if self.interval else None
+        how = ", ".join(filter(None, [scoring, interval]))
+        return f"{name} ({how})" if how else name
 
 
 def shuffled(data: Datasets, streams: Streams, repeats: int, by_class: bool) -> Ints:

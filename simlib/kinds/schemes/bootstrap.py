@@ -10,7 +10,7 @@ from simlib.core.datasets import Datasets, Shape
 from simlib.core.splits import Splits, from_weights
 from simlib.kinds.metrics.base import Metric
 from simlib.kinds.schemes.base import Scheme, Workload
-from simlib.kinds.schemes.scoring import Estimate, HeldOut
+from simlib.kinds.scoring import Estimate, HeldOut
 from simlib.sampling.streams import Streams
 
 _NAMES = {"oob": "out-of-bag", "632": ".632", "632plus": ".632+", "optimism": "optimism-corrected"}
@@ -73,16 +73,15 @@ class Bootstrap(Scheme):
         return Estimate(metric.finish(blend), undefined)
 
     def name(self) -> str:
-        return f"{_NAMES[self.variant]} bootstrap" + (
-            f" ×{self.resamples}" * (self.resamples != 100)
-        )
+        name = f"{_NAMES[self.variant]} bootstrap"
+        return name if self.resamples == 100 else f"{name} ×{self.resamples}"
 
     def takes_difference(self) -> bool:
         return self.variant != "632plus"
 
     def metric_refusal(self, shape: Shape, metric: Metric) -> str | None:
         if self.variant == "632plus" and (metric.higher_is_better or not metric.is_mean_loss):
-            return f".632+ is defined for a mean loss, which {metric.kind} is not"
+            return f".632+ is defined for a mean loss, which {metric.label()} is not"
         return None
 
     def workload(self, shape: Shape) -> Workload:

@@ -8,7 +8,7 @@ from simlib.core.splits import Splits, from_weights
 from simlib.kinds.metrics.base import Metric
 from simlib.kinds.schemes.base import Scheme, Workload
 from simlib.kinds.schemes.kfold import KFold
-from simlib.kinds.schemes.scoring import Estimate, HeldOut
+from simlib.kinds.scoring import Estimate, HeldOut
 from simlib.sampling.streams import Streams
 
 
@@ -50,7 +50,7 @@ class Burman(Scheme):
         return (
             None
             if metric.is_mean_loss
-            else f"Burman's correction needs a mean loss, not {metric.kind}"
+            else f"Burman's correction needs a mean loss, not {metric.label()}"
         )
 
     def workload(self, shape: Shape) -> Workload:

@@ -5,10 +5,10 @@ from pydantic import Field
 
 from simlib.core.datasets import Datasets, Shape
 from simlib.core.splits import Splits, from_weights
+from simlib.kinds.intervals.base import Spread
 from simlib.kinds.metrics.base import Metric
 from simlib.kinds.schemes.base import Scheme, Workload, share_of, shuffled
-from simlib.kinds.schemes.intervals import Spread
-from simlib.kinds.schemes.scoring import Estimate, HeldOut
+from simlib.kinds.scoring import Estimate, HeldOut
 from simlib.sampling.streams import Streams
 
 
@@ -57,7 +57,9 @@ class ConservativeZ(Scheme):
 
     def metric_refusal(self, shape: Shape, metric: Metric) -> str | None:
         return (
-            None if metric.is_mean_loss else f"conservative Z needs a mean loss, not {metric.kind}"
+            None
+            if metric.is_mean_loss
+            else f"conservative Z needs a mean loss, not {metric.label()}"
         )
 
     def workload(self, shape: Shape) -> Workload:

@@ -7,11 +7,11 @@ from scipy.special import fdtrc
 
 from simlib.core.datasets import Datasets, Shape
 from simlib.core.splits import Splits
+from simlib.kinds.intervals.base import Spread
 from simlib.kinds.metrics.base import Metric
 from simlib.kinds.schemes.base import Scheme, Workload
-from simlib.kinds.schemes.intervals import Spread
 from simlib.kinds.schemes.kfold import KFold
-from simlib.kinds.schemes.scoring import Estimate, HeldOut
+from simlib.kinds.scoring import Estimate, HeldOut
 from simlib.sampling.streams import Streams
 
 

@@ -4,6 +4,7 @@ import numpy as np
 from pydantic import Field
 
 from simlib.core.datasets import Datasets, Shape
+from simlib.core.kind import Trait
 from simlib.core.splits import Splits, leave_out
 from simlib.kinds.schemes.base import (
     PlainScheme,
@@ -44,6 +45,13 @@ class Holdout(PlainScheme):
         percent = 100 * self.test_fraction
         name = f"holdout {100 - percent:.3g}/{percent:.3g}"
         return qualified(name, self.stratified, self.repeats)
+
+    def in_sklearn(self) -> str:
+        settings = f"{self.repeats}, test_size={self.test_fraction}, random_state=0"
+        return f"splits = model_selection.ShuffleSplit({settings}).split(X)"
+
+    def traits(self) -> list[Trait]:
+        return [Trait.HELD_OUT]
 
     def refusal(self, shape: Shape) -> str | None:
         if self.test_size(shape.n) >= shape.n:

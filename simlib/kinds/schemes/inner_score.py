@@ -1,10 +1,11 @@
 """The score that a learner saw while it was being fitted."""
 
 from simlib.core.datasets import Datasets, Shape
+from simlib.core.kind import Trait
 from simlib.core.splits import Splits, train_on_all
 from simlib.kinds.metrics.base import Metric
 from simlib.kinds.schemes.base import Scheme, Workload
-from simlib.kinds.schemes.scoring import Estimate, HeldOut
+from simlib.kinds.scoring import Estimate, HeldOut
 from simlib.sampling.streams import Streams
 
 
@@ -23,8 +24,8 @@ class InnerScore(Scheme):
     def name(self) -> str:
         return "the inner score"
 
-    def traits(self) -> list[str]:
-        return ["leaks"]
+    def traits(self) -> list[Trait]:
+        return [Trait.LEAKS]
 
     def is_random(self, shape: Shape) -> bool:
         return False

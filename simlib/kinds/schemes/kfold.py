@@ -4,6 +4,7 @@ import numpy as np
 from pydantic import Field
 
 from simlib.core.datasets import Datasets, Shape
+from simlib.core.kind import Trait
 from simlib.core.splits import Splits, from_folds, leave_out
 from simlib.kinds.schemes.base import PlainScheme, Workload, qualified, shuffled, stratified_refusal
 from simlib.sampling.streams import Streams
@@ -52,6 +53,14 @@ class KFold(PlainScheme):
             self.repeats,
         )
 
+    def in_sklearn(self) -> str:
+        splitter = "RepeatedStratifiedKFold" if self.stratified else "RepeatedKFold"
+        settings = f"n_splits={self.folds}, n_repeats={self.repeats}, random_state=0"
+        return f"splits = model_selection.{splitter}({settings}).split(X, y)"
+
+    def traits(self) -> list[Trait]:
+        return [Trait.HELD_OUT]
+
     def refusal(self, shape: Shape) -> str | None:
         if self.folds > shape.n:
             return f"{self.folds} folds need at least {self.folds} rows"
@@ -80,6 +89,12 @@ class LeaveOneOut(PlainScheme):
 
     def name(self) -> str:
         return "leave-one-out"
+
+    def in_sklearn(self) -> str:
+        return "splits = model_selection.LeaveOneOut().split(X)"
+
+    def traits(self) -> list[Trait]:
+        return [Trait.HELD_OUT, Trait.ONE_AT_A_TIME]
 
     def is_random(self, shape: Shape) -> bool:
         return False

@@ -9,7 +9,7 @@ from simlib.core.splits import Splits
 from simlib.kinds.metrics.base import Metric
 from simlib.kinds.schemes.base import Scheme, Workload
 from simlib.kinds.schemes.holdout import Holdout
-from simlib.kinds.schemes.scoring import Estimate, HeldOut
+from simlib.kinds.scoring import Estimate, HeldOut
 from simlib.sampling.streams import Streams
 
 
@@ -47,7 +47,7 @@ class McNemar(Scheme):
         return self._holdout.refusal(shape)
 
     def metric_refusal(self, shape: Shape, metric: Metric) -> str | None:
-        return None if metric.closed_form == "zero_one" else "McNemar's test is for the error rate"
+        return None if metric.is_share else "McNemar's test is for the error rate"
 
     def workload(self, shape: Shape) -> Workload:
         return self._holdout.workload(shape)

@@ -8,10 +8,10 @@ from pydantic import Field
 from simlib.core.arrays import Ints, starts_of
 from simlib.core.datasets import Datasets, Shape
 from simlib.core.splits import Splits, leave_out
+from simlib.kinds.intervals.base import Spread
 from simlib.kinds.metrics.base import Metric
 from simlib.kinds.schemes.base import Scheme, Workload, qualified, shuffled
-from simlib.kinds.schemes.intervals import Spread
-from simlib.kinds.schemes.scoring import Estimate, HeldOut
+from simlib.kinds.scoring import Estimate, HeldOut
 from simlib.sampling.streams import Streams
 
 
@@ -76,7 +76,7 @@ class NestedCv(Scheme):
         return "nested CV needs two rows in each fold" if shape.n < 2 * self.folds else None
 
     def metric_refusal(self, shape: Shape, metric: Metric) -> str | None:
-        return None if metric.is_mean_loss else f"nested CV needs a mean loss, not {metric.kind}"
+        return None if metric.is_mean_loss else f"nested CV needs a mean loss, not {metric.label()}"
 
     def workload(self, shape: Shape) -> Workload:
         fits = self.folds * (self.folds + 1) // 2

@@ -1,6 +1,7 @@
 """The training error."""
 
 from simlib.core.datasets import Datasets, Shape
+from simlib.core.kind import Trait
 from simlib.core.splits import Splits, train_on_all
 from simlib.kinds.schemes.base import PlainScheme, Workload
 from simlib.sampling.streams import Streams
@@ -16,6 +17,9 @@ class Resubstitution(PlainScheme):
 
     def name(self) -> str:
         return "training error"
+
+    def traits(self) -> list[Trait]:
+        return [Trait.IN_SAMPLE]
 
     def is_random(self, shape: Shape) -> bool:
         return False

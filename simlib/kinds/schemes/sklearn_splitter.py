@@ -5,25 +5,49 @@ import warnings
 from collections.abc import Iterable, Sequence
 from typing import Any, ClassVar
 
+import numpy as np
 from numpy.random import Generator
 from numpy.typing import ArrayLike
+from pydantic import Field
 
-from simlib.core.datasets import Dataset
+from simlib.core.datasets import Dataset, Datasets
+from simlib.core.splits import Splits, pack
+from simlib.errors import FitError
 from simlib.kinds.schemes.base import PlainScheme
+from simlib.kinds.scikit.parts import follows_time, package_of
+from simlib.sampling.streams import Streams
 
 
 class SklearnSplitter(PlainScheme):
     kind: ClassVar[str] = "_splitter"
 
     splitter: Any
+    arguments: Any = Field(None, exclude=True)  # X, y and groups as the user holds them
+
+    def splits(self, data: Datasets, streams: Streams) -> Splits:
+        every, generators = np.arange(data.n), enumerate(streams.generators())
+        listed = (self.split(data[b].take(every), rng) for b, rng in generators)
+        return pack(listed, data.n, keep_order=True)
 
     def split(self, data: Dataset, rng: Generator) -> Iterable[Sequence[ArrayLike]]:
         splitter = copy.deepcopy(self.splitter)
         if getattr(splitter, "random_state", 0) is None:
             splitter.random_state = int(rng.integers(2**31))
+        if data.time is not None and (data.time[1:] < data.time[:-1]).any():
+            if follows_time(splitter):
+                order = np.argsort(data.time, kind="stable")
+                return [(order[train], order[test]) for train, test in splitter.split(order)]
+            if package_of(splitter) != "sklearn":
+                raise FitError(
+                    "the rows are not in time order, and the splitter is not told their times. "
+                    "Sort them, or leave `time` out."
+                )
         with warnings.catch_warnings():
             warnings.filterwarnings("ignore", "The groups parameter is ignored")
-            return list(splitter.split(data.X, data.y, data.groups))
+            return list(splitter.split(*(self.arguments or (data.X, data.y, data.groups))))
+
+    def runs_outside_code(self) -> bool:
+        return True
 
     def label(self) -> str:
         name = " ".join(repr(self.splitter).split())

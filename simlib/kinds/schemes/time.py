@@ -34,12 +34,12 @@ class _ByTime(PlainScheme):
 
     def splits(self, data: Datasets, streams: Streams) -> Splits:
         if data.time is None or (np.diff(data.time) > 0).all():
-            return tile(pack([self._rows(np.arange(data.n))], data.n), len(data))
+            return tile(pack([self.rows(np.arange(data.n))], data.n), len(data))
         return pack(
-            (self._rows(np.unique(each, return_inverse=True)[1]) for each in data.time), data.n
+            (self.rows(np.unique(each, return_inverse=True)[1]) for each in data.time), data.n
         )
 
-    def _rows(self, rank: Ints) -> Iterator[tuple[Ints, Ints]]:
+    def rows(self, rank: Ints) -> Iterator[tuple[Ints, Ints]]:
         for cut in self.cuts(rank.max() + 1):
             test, before, after = ((rank >= span.start) & (rank < span.stop) for span in cut)
             yield np.flatnonzero(before | after), np.flatnonzero(test)
@@ -79,6 +79,12 @@ class LastBlock(_ByTime):
 
     def name(self) -> str:
         return self.with_gap(f"last {100 * self.test_fraction:.3g}%")
+
+    def in_sklearn(self) -> str:
+        return (
+            f"latest = day.max() - day < round({self.test_fraction} * (day.max() + 1), 9)\n"
+            "splits = [(np.flatnonzero(~latest), np.flatnonzero(latest))]"
+        )
 
 
 class BlockedKFold(_ByTime):
@@ -126,3 +132,10 @@ class ForwardChain(_ByTime):
     def name(self) -> str:
         how = f"sliding chain of {self.window}" if self.window else "expanding chain"
         return self.with_gap(f"{self.folds}-step {how}")
+
+    def in_sklearn(self) -> str:
+        settings = f"{self.folds}, test_size=(day.max() + 1) // {self.folds + 1}"
+        return (
+            f"chain = model_selection.TimeSeriesSplit({settings}).split(np.unique(day))\n"
+            "splits = [[np.flatnonzero(np.isin(day, side)) for side in each] for each in chain]"
+        )

@@ -8,14 +8,12 @@ from pydantic import model_validator
 
 from simlib.core.arrays import Flags, Floats, Ints, owners
 from simlib.core.datasets import Dataset, Datasets, Shape
-from simlib.core.kind import Task, bracket
-from simlib.core.predictions import Predictions
+from simlib.core.kind import Task, Trait, bracket
+from simlib.core.predictions import Outputs, Predictions
 from simlib.core.splits import Splits
 from simlib.errors import FitError
 from simlib.kinds.learners.base import Fits, Learner
 from simlib.kinds.schemes.base import Scheme
-from simlib.kinds.schemes.groups import GroupKFold
-from simlib.kinds.schemes.kfold import KFold
 from simlib.sampling.streams import Streams
 
 _VALUES_AT_ONCE = 2**19
@@ -24,8 +22,10 @@ _VALUES_AT_ONCE = 2**19
 class Wrapper(Learner):
     @model_validator(mode="after")
     def _check_parts(self) -> Self:
-        if any("compares" in part.traits() for part in self.parts()):
+        if any(each.compares for each in self.wrapped()):
             raise ValueError("a difference cannot go inside another learner")
+        if any(each.changes_rows() for each in self.wrapped()):
+            raise ValueError("a sampler before splitting cannot go inside another learner")
         if any(
             isinstance(part, Scheme) and (part.reads_own_score or part.needs_difference())
             for part in self.parts()
@@ -40,37 +40,42 @@ class Wrapper(Learner):
             {name: value for name, value in self if name in self.model_fields_set}
         )
 
+    def on_same_features(self) -> list[str]:
+        """The settings whose learners get the features as they come."""
+        return []
+
     def wrapped(self) -> list[Learner]:
         return [part for part in self.parts() if isinstance(part, Learner)]
 
     def fit(self, train: Dataset) -> Fits:
         return self.share(Datasets.of(train))
 
-    def predictions(self, model: Fits, X: Floats, classes: int, probabilities: bool) -> Predictions:
+    def predictions(self, model: Fits, X: Floats, classes: int, wanted: Outputs) -> Predictions:
         return model.predict(slice(None), X[None])
 
     def supports(self, task: Task) -> bool:
         return all(each.supports(task) for each in self.wrapped())
 
-    def takes_gaps(self) -> bool:
-        return all(each.takes_gaps() for each in self.wrapped())
+    @property
+    def takes_gaps(self) -> bool:  # type: ignore[override]
+        return all(each.takes_gaps for each in self.wrapped())
 
     def gives_probabilities(self) -> bool:
         return all(each.gives_probabilities() for each in self.wrapped())
 
+    def gives_ranking(self) -> bool:
+        return all(each.gives_ranking() for each in self.wrapped())
+
     def has_fast_path(self) -> bool:
         return False  # every split is a fit of its own, so splitting again is not cheap
 
-    def traits(self) -> list[str]:
+    def traits(self) -> list[Trait]:
         return list(
-            dict.fromkeys(["wraps", *(t for each in self.wrapped() for t in each.traits())])
+            dict.fromkeys([Trait.WRAPS, *(t for each in self.wrapped() for t in each.traits())])
         )
 
     def refusal(self, shape: Shape) -> str | None:
         return next(filter(None, (each.refusal(shape) for each in self.wrapped())), None)
-
-    def query_seconds(self, shape: Shape) -> float:
-        return sum(each.query_seconds(shape) for each in self.wrapped())
 
     def width(self, shape: Shape) -> int:
         return sum(each.width(shape) for each in self.wrapped())
@@ -80,7 +85,7 @@ class WrapperFits(Fits):
     def train_on(self, splits: Splits, some: Ints, rows: Ints, tested: Ints) -> tuple[Fits, Floats]:
         """Fits to `some` splits' training `rows`, and the features of their `tested` rows."""
         dataset = owners(splits.first)[some]
-        fits = self.learner.share(self.data.gather(dataset, rows), self.probabilities)
+        fits = self.learner.share(self.data.gather(dataset, rows), self.wanted)
         return fits, self.data.X[dataset[:, None], tested]
 
     def batch_width(self) -> int:
@@ -120,19 +125,12 @@ def _batches(splits: Splits, n: int, width: int) -> Iterator[Ints]:
         yield from np.split(alike, range(at_once, len(alike), at_once))
 
 
-def default_inner(shape: Shape, for_time: Scheme) -> Scheme:
-    if shape.groups:
-        return GroupKFold(folds=5)
-    return for_time if shape.times else KFold(folds=5)
-
-
-def inner_splits(scheme: Scheme, data: Datasets) -> Splits:
+def inner_streams(scheme: Scheme, data: Datasets) -> Streams:
     """They follow from each dataset's own seed, as they would in a refit."""
     if reason := scheme.refusal(data.shape):
         raise FitError(f"inner scheme: {reason}")
-    return scheme.seeded_splits(data, Streams("1", data.seeds))
+    return Streams("1", data.seeds)
 
 
-def inner_seconds(learners: list[Learner], scheme: Scheme, shape: Shape, fits: int) -> float:
-    load = scheme.workload(shape)
-    return (fits + 1) * sum(each.seconds(shape, load.fits) + 4e-8 * load.rows for each in learners)
+def inner_splits(scheme: Scheme, data: Datasets) -> Splits:
+    return scheme.seeded_splits(data, inner_streams(scheme, data))

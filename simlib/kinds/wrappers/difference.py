@@ -2,7 +2,9 @@
 
 from typing import ClassVar
 
-from simlib.core.datasets import Datasets, Shape
+from simlib.core.datasets import Datasets
+from simlib.core.kind import Trait
+from simlib.core.predictions import Outputs
 from simlib.kinds.learners.base import Fits, Learner
 from simlib.kinds.wrappers.base import Wrapper
 
@@ -11,6 +13,7 @@ class Difference(Wrapper):
     """The first learner's loss minus the second's. With an interval, a test of no difference."""
 
     kind = "difference"
+    compares = True
     nested: ClassVar[dict[str, str]] = {"first": "learners", "second": "learners"}
 
     first: Learner
@@ -21,13 +24,21 @@ class Difference(Wrapper):
     def describe(self) -> str:
         return f"{self.first.describe()} minus {self.second.describe()}"
 
-    def traits(self) -> list[str]:
-        return [*super().traits(), "compares"]
+    def traits(self) -> list[Trait]:
+        return [*super().traits(), Trait.COMPARES]
 
-    def share(self, data: Datasets, probabilities: bool = True) -> Fits:
-        fits = self.first.share(data, probabilities)
-        fits.rival = self.second.share(data, probabilities)
-        return fits
+    def on_same_features(self) -> list[str]:
+        return ["first", "second"]
 
-    def seconds(self, shape: Shape, fits: int) -> float:
-        return self.first.seconds(shape, fits) + self.second.seconds(shape, fits)
+    def share(self, data: Datasets, wanted: Outputs = Outputs.ALL) -> Fits:
+        return _DifferenceFits(self, data, wanted)
+
+
+class _DifferenceFits(Fits):
+    def __init__(self, learner: Difference, data: Datasets, wanted: Outputs) -> None:
+        super().__init__(learner, data, wanted)
+        self._first, self._second = (each.share(data, wanted) for each in learner.wrapped())
+        self._first.warnings = self._second.warnings = self.warnings
+
+    def terms(self) -> list[tuple[float, Fits]]:
+        return [(1, self._first), (-1, self._second)]

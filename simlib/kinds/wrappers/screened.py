@@ -9,7 +9,7 @@ from pydantic import Field, PositiveInt
 
 from simlib.core.arrays import Floats, Ints, Which, owners
 from simlib.core.datasets import Datasets, Shape
-from simlib.core.predictions import LinearForm
+from simlib.core.predictions import LinearForm, Outputs
 from simlib.core.splits import Splits
 from simlib.kinds.learners.algebra import centre_of
 from simlib.kinds.learners.base import Fits
@@ -35,8 +35,11 @@ class Restricted(Step):
             return f"columns must differ, and be among the {shape.features} features"
         return super().refusal(shape)
 
-    def share(self, data: Datasets, probabilities: bool = True) -> Fits:
-        return _ColumnFits(self, data, probabilities)
+    def polynomial_degree(self) -> float:
+        return self.learner.polynomial_degree()
+
+    def share(self, data: Datasets, wanted: Outputs = Outputs.ALL) -> Fits:
+        return _ColumnFits(self, data, wanted)
 
 
 class _ColumnFits(StepFits):
@@ -67,7 +70,8 @@ class Screened(LearntStep):
     def describe(self) -> str:
         return self.placed(f"{self.keep} features chosen")
 
-    def takes_gaps(self) -> bool:
+    @property
+    def takes_gaps(self) -> bool:  # type: ignore[override]
         return False
 
     def narrowed(self, shape: Shape) -> Shape:
@@ -78,8 +82,11 @@ class Screened(LearntStep):
             return "a signed correlation needs numbers or two classes"
         return super().refusal(shape)
 
-    def share(self, data: Datasets, probabilities: bool = True) -> Fits:
-        return _ScreenedFits(self, data, probabilities)
+    def polynomial_degree(self) -> float:
+        return self.learner.polynomial_degree()
+
+    def share(self, data: Datasets, wanted: Outputs = Outputs.ALL) -> Fits:
+        return _ScreenedFits(self, data, wanted)
 
 
 class _ScreenedFits(_ColumnFits):
@@ -122,4 +129,4 @@ class _ScreenedFits(_ColumnFits):
             [self._best_columns(b, weights[dataset == b]) for b in np.unique(dataset)]
         )
         train, test = (self.data.gather(dataset, each, columns) for each in (rows, tested))
-        return self.learner.learner.share(train, self.probabilities), test.X
+        return self.learner.learner.share(train, self.wanted), test.X

@@ -9,20 +9,18 @@ from pydantic import model_validator
 
 from simlib.core.arrays import Floats, Which
 from simlib.core.datasets import Datasets, Shape
-from simlib.core.predictions import Predictions
-from simlib.core.splits import train_on_all
-from simlib.kinds.evaluate import hold_out
+from simlib.core.predictions import Outputs, Predictions
+from simlib.kinds.evaluate import evaluate
 from simlib.kinds.learners.base import Fits, Learner
 from simlib.kinds.metrics.base import Metric
 from simlib.kinds.schemes.base import Scheme
 from simlib.kinds.schemes.resubstitution import Resubstitution
-from simlib.kinds.schemes.time import BlockedKFold
+from simlib.kinds.schemes.usual import usual_folds
 from simlib.kinds.wrappers.base import (
     Wrapper,
     WrapperFits,
-    default_inner,
-    inner_seconds,
     inner_splits,
+    inner_streams,
 )
 
 
@@ -61,16 +59,23 @@ class Stacked(Wrapper):
     def scores_itself(self) -> bool:
         return True
 
-    def takes_gaps(self) -> bool:
-        return all(each.takes_gaps() for each in self.learners)
+    def on_same_features(self) -> list[str]:
+        return ["learners"]
+
+    @property
+    def takes_gaps(self) -> bool:  # type: ignore[override]
+        return all(each.takes_gaps for each in self.learners)
 
     def gives_probabilities(self) -> bool:
         return self.final.gives_probabilities()
 
+    def gives_ranking(self) -> bool:
+        return self.final.gives_ranking()
+
     def scheme(self, shape: Shape) -> Scheme:
         if self.trained_on == "in_sample":
             return Resubstitution()
-        return self.inner or default_inner(shape, BlockedKFold(folds=5))
+        return self.inner or usual_folds(shape, 5, every_row=True)
 
     def refusal(self, shape: Shape) -> str | None:
         if shape.classes and not all(each.gives_probabilities() for each in self.learners):
@@ -81,11 +86,12 @@ class Stacked(Wrapper):
         reasons = [each.refusal(shape) for each in self.learners] + [self.final.refusal(second)]
         return next(filter(None, reasons), None)
 
-    def share(self, data: Datasets, probabilities: bool = True) -> Fits:
-        return _StackedFits(self, data, probabilities)
+    def polynomial_degree(self) -> float:
+        first = max(each.polynomial_degree() for each in self.learners)
+        return first * self.final.polynomial_degree()
 
-    def seconds(self, shape: Shape, fits: int) -> float:
-        return inner_seconds(self.wrapped(), self.scheme(shape), shape, fits)
+    def share(self, data: Datasets, wanted: Outputs = Outputs.ALL) -> Fits:
+        return _StackedFits(self, data, wanted)
 
 
 class _StackedFits(WrapperFits):
@@ -93,7 +99,7 @@ class _StackedFits(WrapperFits):
 
     @cached_property
     def _first(self) -> list[Fits]:
-        return [each.share(self.data) for each in self.learner.learners]
+        return [each.share(self.data, Outputs.PROBABILITY) for each in self.learner.learners]
 
     def _features(self, predictions: list[Predictions]) -> Floats:
         """With two classes, one probability says it all."""
@@ -107,7 +113,7 @@ class _StackedFits(WrapperFits):
         # Over repeats of the inner scheme, a row's predictions are averaged.
         by_row = features[np.argsort(splits.tested(data.n), kind="stable")]
         X = by_row.reshape(len(data), data.n, -1, features.shape[1]).mean(axis=2)
-        return self.learner.final.share(data.with_features(X), self.probabilities)
+        return self.learner.final.share(data.with_features(X), self.wanted)
 
     def predict(self, which: Which, X: Floats) -> Predictions:
         features = self._features([fits.predict(which, X) for fits in self._first])
@@ -117,5 +123,7 @@ class _StackedFits(WrapperFits):
         return predictions
 
     def own_estimate(self, metric: Metric) -> Floats:
-        held = hold_out(self.second, train_on_all(len(self.data), self.data.n))
-        return Resubstitution().estimate(held, metric).value
+        scheme = Resubstitution()
+        return (
+            evaluate(scheme, self.second, inner_streams(scheme, self.data)).estimate(metric).value
+        )

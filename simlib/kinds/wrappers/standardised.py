@@ -6,7 +6,7 @@ import numpy as np
 
 from simlib.core.arrays import Floats, Which
 from simlib.core.datasets import Datasets
-from simlib.core.predictions import LinearForm
+from simlib.core.predictions import LinearForm, Outputs
 from simlib.kernels.scaling import standardise
 from simlib.kinds.learners.base import Fits
 from simlib.kinds.wrappers.steps import LearntStep, StepFits
@@ -20,11 +20,15 @@ class Standardised(LearntStep):
     def describe(self) -> str:
         return self.placed("standardised")
 
-    def takes_gaps(self) -> bool:
+    @property
+    def takes_gaps(self) -> bool:  # type: ignore[override]
         return True
 
-    def share(self, data: Datasets, probabilities: bool = True) -> Fits:
-        return _StandardisedFits(self, data, probabilities)
+    def polynomial_degree(self) -> float:
+        return self.learner.polynomial_degree()
+
+    def share(self, data: Datasets, wanted: Outputs = Outputs.ALL) -> Fits:
+        return _StandardisedFits(self, data, wanted)
 
 
 class _StandardisedFits(StepFits):

@@ -7,6 +7,7 @@ import numpy as np
 
 from simlib.core.arrays import Flags, Floats, Which
 from simlib.core.datasets import Shape
+from simlib.core.kind import Trait
 from simlib.core.predictions import LinearForm, Predictions
 from simlib.core.splits import Splits
 from simlib.kinds.learners.base import Fits, Learner
@@ -32,15 +33,6 @@ class Step(Wrapper):
     def width(self, shape: Shape) -> int:
         return shape.features + self.learner.width(self.narrowed(shape))
 
-    def query_seconds(self, shape: Shape) -> float:
-        return self.learner.query_seconds(self.narrowed(shape))
-
-    def seconds(self, shape: Shape, fits: int) -> float:
-        inner, own = self.narrowed(shape), 5e-9 * shape.n * shape.features
-        if not self.is_refitted():
-            return own + self.learner.seconds(inner, fits)
-        return own + (fits + 1) * (own / 2 + self.learner.seconds(inner, 0) / 2)
-
 
 class LearntStep(Step):
     when: Literal["inside", "before"] = "inside"
@@ -53,8 +45,8 @@ class LearntStep(Step):
         where = "before splitting (wrong)" if self.when == "before" else "inside each split"
         return f"{self.learner.describe()}, {step} {where}"
 
-    def traits(self) -> list[str]:
-        return super().traits() + ["leaks"] * (self.when == "before")
+    def traits(self) -> list[Trait]:
+        return [*super().traits(), Trait.LEAKS] if self.when == "before" else super().traits()
 
 
 class StepFits(WrapperFits):
@@ -73,7 +65,7 @@ class StepFits(WrapperFits):
     @cached_property
     def _inner(self) -> Fits:
         data = self.data.with_features(self.transformed())
-        return self.learner.learner.share(data, self.probabilities)
+        return self.learner.learner.share(data, self.wanted)
 
     def shortcut(self, splits: Splits) -> tuple[Predictions, Flags] | None:
         if self.learner.is_refitted():

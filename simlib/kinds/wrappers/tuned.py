@@ -9,22 +9,20 @@ from pydantic import Field, model_validator
 from simlib.core.arrays import Floats, Ints, Which
 from simlib.core.datasets import Datasets, Shape
 from simlib.core.kind import bracket
-from simlib.core.predictions import LinearForm, Predictions
-from simlib.core.splits import Splits
+from simlib.core.predictions import LinearForm, Outputs, Predictions
 from simlib.errors import FitError
-from simlib.kinds.evaluate import hold_out
+from simlib.kinds.evaluate import Evaluation, evaluate
 from simlib.kinds.learners.base import Fits, Learner
 from simlib.kinds.metrics.base import Metric
 from simlib.kinds.metrics.classification import ErrorRate
 from simlib.kinds.metrics.regression import Mse
+from simlib.kinds.pairing import mismatch, outputs_for
 from simlib.kinds.schemes.base import Scheme
-from simlib.kinds.schemes.time import ForwardChain
+from simlib.kinds.schemes.usual import usual_folds
 from simlib.kinds.wrappers.base import (
     Wrapper,
     WrapperFits,
-    default_inner,
-    inner_seconds,
-    inner_splits,
+    inner_streams,
 )
 
 
@@ -66,49 +64,48 @@ class Tuned(Wrapper):
     def scores_itself(self) -> bool:
         return True
 
+    def on_same_features(self) -> list[str]:
+        return ["candidates"]
+
     def scheme(self, shape: Shape) -> Scheme:
-        return self.inner or default_inner(shape, ForwardChain(folds=5))
+        return self.inner or usual_folds(shape, 5)
 
     def criterion(self, shape: Shape) -> Metric:
         return self.metric or (ErrorRate() if shape.classes else Mse())
 
     def refusal(self, shape: Shape) -> str | None:
         scheme, metric = self.scheme(shape), self.criterion(shape)
-        if shape.task not in metric.tasks or (
-            metric.needs_probabilities and not self.gives_probabilities()
-        ):
-            return f"the candidates cannot be scored by {metric.kind}"
+        if any(mismatch(shape, each, metric) for each in self.wrapped()):
+            return f"the candidates cannot be scored by {metric.label()}"
         reason = scheme.refusal(shape) or scheme.metric_refusal(shape, metric)
         return f"inner scheme: {reason}" if reason else super().refusal(shape)
 
-    def share(self, data: Datasets, probabilities: bool = True) -> Fits:
-        return _TunedFits(self, data, probabilities)
+    def polynomial_degree(self) -> float:
+        return max(each.polynomial_degree() for each in self.wrapped())
 
-    def query_seconds(self, shape: Shape) -> float:
-        return max(each.query_seconds(shape) for each in self.wrapped())
-
-    def seconds(self, shape: Shape, fits: int) -> float:
-        return inner_seconds(self.wrapped(), self.scheme(shape), shape, fits)
+    def share(self, data: Datasets, wanted: Outputs = Outputs.ALL) -> Fits:
+        return _TunedFits(self, data, wanted)
 
 
 class _TunedFits(WrapperFits):
     learner: Tuned
 
     @cached_property
-    def _splits(self) -> Splits:
-        return inner_splits(self.learner.scheme(self.data.shape), self.data)
-
-    @cached_property
     def _candidates(self) -> list[Fits]:
-        wanted = self.probabilities or self.learner.criterion(self.data.shape).needs_probabilities
+        scheme, metric = (
+            self.learner.scheme(self.data.shape),
+            self.learner.criterion(self.data.shape),
+        )
+        wanted = self.wanted | outputs_for([scheme], [metric])
         return [each.share(self.data, wanted) for each in self.learner.wrapped()]
 
+    @cached_property
+    def _inner(self) -> Evaluation:
+        scheme = self.learner.scheme(self.data.shape)
+        return evaluate(scheme, self._candidates[0], inner_streams(scheme, self.data))
+
     def _score(self, fits: Fits, metric: Metric) -> Floats:
-        return (
-            self.learner.scheme(self.data.shape)
-            .estimate(hold_out(fits, self._splits), metric)
-            .value
-        )
+        return self._inner.on(fits).estimate(metric).value
 
     @cached_property
     def _chosen(self) -> Ints:
@@ -117,7 +114,7 @@ class _TunedFits(WrapperFits):
         losses = np.where(np.isnan(losses), np.inf, -losses if metric.higher_is_better else losses)
         least = losses.min(axis=0)
         if not np.isfinite(least).all():
-            raise FitError(f"no candidate has an inner {metric.kind}")
+            raise FitError(f"no candidate has an inner {metric.label()}")
         return (losses <= least + 1e-9 * np.abs(least)).argmax(axis=0)
 
     def _winners(self, which: Which) -> list[tuple[Fits, Ints]]:

@@ -123,7 +123,7 @@ def compose(plot: Plot) -> Figure:
     width = plot.columns * WIDTH
     labels = [wrap(key.text, WIDTH - 0.8, 1)[0] for key in plot.legend]
     across = max(1, int(width // (0.8 + max(map(text_width, labels), default=0))))
-    below = 0.24 * math.ceil(len(labels) / across) + 0.12 * bool(labels)
+    below = 0.24 * math.ceil(len(labels) / across) + (0.12 if labels else 0)
     height = rows * tall + below
     figure = Figure((width, height), DPI)
     for index, (panel, title) in enumerate(zip(plot.panels, plot.titles, strict=True)):

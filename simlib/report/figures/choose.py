@@ -1,27 +1,30 @@
 """The figures that help with a scenario, the most telling first."""
 
+from collections.abc import Callable
 from functools import cache
 
 import pandas as pd
 
+from simlib.core.kind import Trait
 from simlib.report.evidence import Evidence, Setting, is_heavy
 from simlib.report.figures import curves, dots, intervals, rows, splits
 from simlib.report.figures.canvas import Plot
 from simlib.report.figures.palette import Palette
+from simlib.report.focus import focus_of
 
 
 def plots(evidence: Evidence, palette: Palette) -> list[Plot]:
     if not evidence.settings:
         return []
-    focus, example = evidence.record["focus"], _example(evidence)
-    first = {"variance": "sd", "bias": "bias"}.get(focus, "rmse")
+    focus, example = focus_of(evidence), _example(evidence)
+    first = focus.measure
     peers = [each for each in evidence.settings if each.n == example.n][:9]
 
     @cache
     def replicates() -> pd.DataFrame:
         return evidence.result.replicates_of(**example.keys)
 
-    makers = {
+    makers: dict[str, Callable[[], Plot | None]] = {
         "folds": lambda: curves.against_folds(evidence, palette, first),
         "sweep": lambda: curves.against_sweep(evidence, palette, first),
         "fits": lambda: curves.against_fits(evidence, palette, peers),
@@ -36,36 +39,10 @@ def plots(evidence: Evidence, palette: Palette) -> list[Plot]:
         "rejections": lambda: intervals.rejections(evidence, palette),
         "splits": lambda: splits.split_sketch(evidence, palette),
     }
-    overview = "sweep" if _sweep_shows_all(evidence) else "beside"
-    dependent = any(evidence.traits("data", label) for label in evidence.entries["data"])
-    wanted = {
-        "folds": ["folds", "curve", "scatter", "splits"],
-        "size": ["sweep", "curve"],
-        "variance": ["folds", "scatter"],
-        "cost": ["fits", "luck"],
-        "bias": [overview, *["splits"] * dependent],
-        "ranking": ["fits"],
-        "learners": ["beside"],
-        "choice": ["choosers"],
-        "coverage": ["width", "cost", "zips"],
-        "tests": ["rejections"],
-    }.get(
-        focus,
-        [
-            overview,
-            "rejections",
-            "width",
-            "zips",
-            "folds",
-            "curve",
-            "fits",
-            "scatter",
-            "luck",
-            "choosers",
-            "splits",
-        ],
-    )
-    found = [makers[name]() for name in wanted]
+    makers["overview"] = makers["sweep" if _sweep_shows_all(evidence) else "beside"]
+    dependent = evidence.any_has("data", Trait.DEPENDENT)
+    makers["dependent splits"] = makers["splits"] if dependent else lambda: None
+    found = [makers[name]() for name in focus.figures]
     return [plot for plot in [found[0] or makers["beside"](), *found[1:]] if plot]
 
 

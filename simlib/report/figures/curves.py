@@ -7,8 +7,10 @@ from functools import partial
 
 from matplotlib.axes import Axes
 
+from simlib.core.kind import Trait
 from simlib.report.blocks import Key
-from simlib.report.evidence import Cell, Evidence, Setting, Sweep, is_heavy
+from simlib.report.cells import Cell
+from simlib.report.evidence import Evidence, Setting, Sweep, is_heavy
 from simlib.report.figures.axes import Point, mark, x_axis, y_axis
 from simlib.report.figures.canvas import Panel, Plot, look
 from simlib.report.figures.palette import DASHES, INK, MUTED, Palette
@@ -44,7 +46,7 @@ def _grid(name: str, against: str, runs: dict[str, list[Setting]], draw: Draw, f
     measures = list(MEASURES) if len(runs) <= 4 and first != "bias" else [first]
     panels = [
         Panel(
-            ": ".join(filter(None, [MEASURES[measure] * (len(measures) > 1), title])),
+            ": ".join(filter(None, [MEASURES[measure] if len(measures) > 1 else "", title])),
             partial(draw, run, measure),
             f"{MEASURES[measure]} against {against}{at(title)}",
         )
@@ -183,10 +185,10 @@ def against_fits(evidence: Evidence, palette: Palette, settings: Sequence[Settin
 
 def learning_curve(evidence: Evidence, palette: Palette) -> Plot | None:
     """With independent rows, a mean estimate is the expected error at the training size."""
-    schemes = [s for s in evidence.validators() if evidence.kind(s) in ("kfold", "holdout", "loo")][
+    schemes = [s for s in evidence.validators() if evidence.has("scheme", s, Trait.HELD_OUT)][
         :_MOST_LINES
     ]
-    independent = not any(evidence.traits("data", label) for label in evidence.entries["data"])
+    independent = not evidence.any_has("data", Trait.DEPENDENT)
     if len(schemes) < 3 or not independent or evidence.has_scores:
         return None
     keys = {

@@ -6,7 +6,8 @@ import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 
-from simlib.report.evidence import Cell, Evidence, Measured, Setting, is_heavy
+from simlib.report.cells import Cell
+from simlib.report.evidence import Evidence, Measured, Setting, is_heavy
 from simlib.report.figures.axes import linear_ticks, rows_axis
 from simlib.report.figures.canvas import Panel, Plot
 from simlib.report.figures.curves import scheme_key

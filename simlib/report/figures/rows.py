@@ -7,7 +7,8 @@ import numpy as np
 from matplotlib.axes import Axes
 
 from simlib.report.blocks import Key
-from simlib.report.evidence import Cell, Evidence, Setting, is_heavy
+from simlib.report.cells import Cell, rows_of
+from simlib.report.evidence import Evidence, Setting, is_heavy
 from simlib.report.figures.axes import ROW_HEIGHT, ROWS_LEFT, bar, rows_axis
 from simlib.report.figures.canvas import Panel, Plot, look
 from simlib.report.figures.curves import left_out, scheme_key
@@ -103,7 +104,7 @@ def as_choosers(evidence: Evidence, palette: Palette) -> Plot | None:
     for _, group in list(
         choices[choices.scheme.isin(schemes)].groupby(["data", "n", "metric"], sort=False)
     )[:3]:
-        rows: list[Cell] = list(group.itertuples())
+        rows: list[Cell] = rows_of(group)
         where = evidence.where(rows[0], but="learner")
         for measure, title, label in [
             ("hit_rate", "Picks the best", "Share of datasets"),

@@ -6,6 +6,7 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.colors import to_rgb
 
+from simlib.core.kind import Trait
 from simlib.report.evidence import Evidence
 from simlib.report.figures.canvas import Panel, Plot
 from simlib.report.figures.curves import scheme_key
@@ -25,7 +26,7 @@ def split_sketch(evidence: Evidence, palette: Palette) -> Plot | None:
     schemes = [
         s
         for s in evidence.schemes
-        if s in by_kind.values() and "leaks" not in evidence.traits("scheme", s)
+        if s in by_kind.values() and not evidence.has("scheme", s, Trait.LEAKS)
     ][:6]
     if not schemes:
         return None

@@ -3,6 +3,7 @@
 import math
 from typing import NamedTuple
 
+from simlib.core.kind import Trait
 from simlib.report.evidence import Evidence, Measured, Setting, is_heavy
 from simlib.report.wording import at, listing, share_of, size_of
 
@@ -88,7 +89,7 @@ def _worst(evidence: Evidence, leans: list[_Lean]) -> list[_Lean]:
     """The worst clear lean each way. Flattery does more harm, so it leads unless much smaller."""
 
     def flatters(lean: _Lean) -> bool:
-        score = "higher is better" in evidence.traits("metric", lean.setting.keys["metric"])
+        score = evidence.has("metric", lean.setting.keys["metric"], Trait.HIGHER_IS_BETTER)
         return (lean.bias.value > 0) == score
 
     sides = [
@@ -118,7 +119,7 @@ def _contrast(evidence: Evidence, leans: list[_Lean], worst: _Lean, opening: str
         honest = [
             lean
             for lean in others
-            if "leaks" not in evidence.traits("learner", lean.setting.keys["learner"])
+            if not evidence.has("learner", lean.setting.keys["learner"], Trait.LEAKS)
         ]
         least = min(honest or others, key=lambda lean: lean.size)
         learner = evidence.name("learner", least.setting.keys["learner"])

@@ -50,7 +50,7 @@ def effect(cases: Sequence[Case], measure: str, unit: str = "setting") -> str:
         share = str(len(group)) if clauses else share_of(len(group), len(cases), unit)
         if sign:
             most = max(group, key=lambda case: abs(case.ratio.value - 1))
-            size = f"by {'up to ' * (len(group) > 1)}{percent(most.ratio.change)}"
+            size = f"by {'up to ' if len(group) > 1 else ''}{percent(most.ratio.change)}"
             detail = _telling(group, cases, size) or size + most.where
             clauses.append(f"{verbs[sign]} {thing} in {share}, {detail}")
         else:

@@ -3,7 +3,8 @@
 import math
 from typing import NamedTuple
 
-from simlib.report.evidence import ENOUGH, Cell, Evidence, Measured, Setting
+from simlib.report.cells import Cell
+from simlib.report.evidence import ENOUGH, Evidence, Measured, Setting
 from simlib.report.wording import at, listing, number, percent
 
 

@@ -6,7 +6,8 @@ import numpy as np
 import pandas as pd
 
 from simlib.engine.measures import mean_and_error
-from simlib.report.evidence import ENOUGH, Cell, Evidence, Measured, Setting
+from simlib.report.cells import Cell, rows_of
+from simlib.report.evidence import ENOUGH, Evidence, Measured, Setting
 from simlib.report.wording import at, number, percent, size_of
 
 _MOST_SENTENCES = 3
@@ -51,7 +52,7 @@ def choosing(evidence: Evidence) -> list[str]:
     fits = {s: cell.fits for each in evidence.settings for s, cell in each.cells.items()}
     cheapest = min(evidence.validators() or fits, key=fits.__getitem__)
     for _, group in list(choices.groupby(["data", "n", "metric"], sort=False))[:_MOST_SENTENCES]:
-        by_scheme: dict[str, Cell] = dict(zip(group.scheme, group.itertuples(), strict=True))
+        by_scheme: dict[str, Cell] = dict(zip(group.scheme, rows_of(group), strict=True))
         rows = [by_scheme[s] for s in dict.fromkeys([evidence.usual, cheapest]) if s in by_scheme]
         if not rows:
             continue

@@ -1,6 +1,7 @@
 """Which scheme is closest to the truth, and how close."""
 
 from collections import Counter
+from collections.abc import Mapping
 
 from simlib.engine.measures import QUANTILES
 from simlib.report.evidence import Evidence, Measured, Setting, Sweep, is_heavy
@@ -8,6 +9,12 @@ from simlib.report.wording import at, listing, number, percent, share_of, size_o
 
 NEAR_BEST = 0.05  # an RMSE this close to the lowest is as good for any practical purpose
 GOOD_ENOUGH = 0.10  # an RMSE of this share of the true error
+
+
+def cheapest_near_best(gaps: Mapping[str, float], fits: Mapping[str, float]) -> str:
+    """The rule that recommends. `gaps` holds each scheme's largest RMSE over the lowest."""
+    near = [name for name in gaps if gaps[name] <= max(1 + NEAR_BEST, min(gaps.values()))]
+    return min(near or gaps, key=fits.__getitem__)
 
 
 def best(evidence: Evidence) -> list[str]:
@@ -38,7 +45,9 @@ def best(evidence: Evidence) -> list[str]:
         f"{first} in {share_of(won, len(contests), 'setting')}",
         *(f"{name} in {won}" for name, won in others),
     ]
-    rest = "; elsewhere no scheme clearly beats all the rest" * (wins.total() < len(contests))
+    rest = (
+        "; elsewhere no scheme clearly beats all the rest" if wins.total() < len(contests) else ""
+    )
     return [f"RMSE is clearly lowest for {listing(tally)}{rest}."]
 
 

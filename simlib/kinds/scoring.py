@@ -1,6 +1,6 @@
 """What a scheme turns into an estimate, and what it returns."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -11,6 +11,7 @@ from simlib.core.arrays import Floats, Ints, Which, known_run_means, run_means
 from simlib.core.datasets import Datasets
 from simlib.core.predictions import Predictions
 from simlib.core.splits import Splits
+from simlib.kinds.learners.base import Fits
 from simlib.kinds.metrics.base import Metric
 
 
@@ -31,26 +32,41 @@ class HeldOut:
     data: Datasets
     splits: Splits
     y: NDArray[Any]
-    predictions: Predictions
+    terms: Sequence[tuple[float, Predictions]]  # one learner's; or two, each with its sign
     own_estimate: Callable[[Metric], Floats]  # the learner's, if it has one
-    rival: Predictions | None = None  # whose losses are subtracted
     level: float = 0.95
     learner: Any = None  # for a scheme that makes fits of its own
 
-    def values(self, metric: Metric, starts: Ints, rows: Which = slice(None)) -> Floats:
-        """The metric's `row_values`, for runs of all the test rows or of some."""
-        values = metric.row_values(self.y[rows], self.predictions.take(rows), starts)
-        if self.rival is None:
-            return values
-        return values - metric.row_values(self.y[rows], self.rival.take(rows), starts)
+    @property
+    def predictions(self) -> Predictions:
+        return self.terms[0][1]
+
+    def values(self, metric: Metric, starts: Ints) -> Floats:
+        """The metric's `row_values`."""
+        return self._summed(lambda each: metric.row_values(self.y, each, starts))
 
     def losses(self, metric: Metric) -> Floats:
         """For a metric that is a mean loss."""
         return self.values(metric, self.splits.test_start)
 
     def scores(self, metric: Metric, starts: Ints, rows: Which = slice(None)) -> Floats:
-        """The unfinished score of each run."""
-        return run_means(self.values(metric, starts, rows), starts)
+        """The unfinished score of each run, of all the test rows or of some."""
+        y = self.y[rows]
+        if metric.has_influence:  # subtracting row by row loses fewer digits
+            values = self._summed(lambda each: metric.row_values(y, each.take(rows), starts))
+            return run_means(values, starts)
+        return self._summed(lambda each: metric.scores(y, each.take(rows), starts))
+
+    def _summed(self, measure: Callable[[Predictions], Floats]) -> Floats:
+        if len(self.terms) == 1:
+            return measure(self.predictions)
+        return np.sum([sign * measure(each) for sign, each in self.terms], axis=0)
+
+
+def hold_out(fits: Fits, splits: Splits, level: float = 0.95) -> HeldOut:
+    y = fits.data.y.take(splits.tested(fits.data.n))
+    terms = [(sign, each.held_out(splits)) for sign, each in fits.terms()]
+    return HeldOut(fits.data, splits, y, terms, fits.own_estimate, level, fits.learner)
 
 
 def mean_of_defined(scores: Floats, first: Ints, metric: Metric) -> Estimate:

@@ -2,6 +2,9 @@
 
 from collections import Counter
 
+from simlib.core.words import count
+from simlib.pipeline.costs import peak_megabytes
+from simlib.pipeline.pilot import timed_seconds
 from simlib.scenario.model import Scenario
 from simlib.scenario.reference import wrapped
 
@@ -10,19 +13,18 @@ def scenario_as_text(scenario: Scenario) -> str:
     fits = sum(unit.fits for unit in scenario.units)
     lines = [
         f"{scenario.name}: valid. {scenario.title}",
-        f"  {scenario.cells:,} cell{'s' * (scenario.cells > 1)} x {scenario.replicates:,} "
-        "replicates, "
+        f"  {count(scenario.cells, 'cell')} x {scenario.replicates:,} replicates, "
         f"{fits * scenario.replicates:,} fits",
-        f"  roughly {_duration(scenario.seconds)} on one core, "
-        f"and {scenario.megabytes / 1000:,.1f} GB of memory in the largest job",
+        f"  roughly {_duration(timed_seconds(scenario))} on one core, "
+        f"and {peak_megabytes(scenario) / 1000:,.1f} GB of memory in the largest job",
         f"  n: {', '.join(map(str, scenario.sizes))}",
     ]
     for key, entries in scenario.entries.items():
         lines.append(wrapped(f"  {key}: ", "; ".join(entry.label for entry in entries)))
     reasons = Counter((cell.scheme, cell.n, cell.reason) for cell in scenario.skipped)
     lines += [
-        f"  not applicable: {scheme} at n = {n} ({count} cell{'s' * (count > 1)}): {reason}"
-        for (scheme, n, reason), count in reasons.items()
+        f"  not applicable: {scheme} at n = {n} ({count(cells, 'cell')}): {reason}"
+        for (scheme, n, reason), cells in reasons.items()
     ]
     return "\n".join(lines)
 

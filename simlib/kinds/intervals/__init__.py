@@ -1,0 +1,1 @@
+"""Intervals around a scheme's estimate, and the tests of "no difference" that they imply."""

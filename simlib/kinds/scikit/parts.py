@@ -1,0 +1,118 @@
+"""The estimators and splitters inside an estimator, and what they ask for."""
+
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from typing import Any
+
+from numpy.random import PCG64
+from numpy.random.mtrand import get_bit_generator, set_bit_generator
+
+_FIXED_BY_DEFAULT = ("lightgbm", "xgboost")  # where no random_state means one fixed seed
+
+
+def parts(value: Any) -> Iterator[Any]:
+    """Itself too, and those in a search's grid."""
+    if isinstance(value, type | str):
+        return
+    if hasattr(value, "get_params"):
+        yield value
+        yield from parts(value.get_params(deep=False))
+    elif is_splitter(value):
+        yield value
+    elif isinstance(value, Mapping | list | tuple):
+        for item in value.values() if isinstance(value, Mapping) else value:
+            yield from parts(item)
+
+
+def is_splitter(value: Any) -> bool:
+    return hasattr(value, "split") and not isinstance(value, str | bytes)
+
+
+def package_of(part: Any) -> str:
+    return type(part).__module__.partition(".")[0]
+
+
+def is_from(part: Any, package: str) -> bool:
+    return any(each.__module__.partition(".")[0] == package for each in type(part).__mro__)
+
+
+def seed_in_place(model: Any, seed: int) -> None:
+    """Every `random_state` that is None."""
+    for part in parts(model):
+        if not hasattr(part, "get_params"):
+            if getattr(part, "random_state", 0) is None:
+                part.random_state = seed
+        elif (
+            part.get_params(deep=False).get("random_state", 0) is None
+            and package_of(part) not in _FIXED_BY_DEFAULT
+        ):
+            part.set_params(random_state=seed)
+
+
+@contextmanager
+def global_seed(seed: int) -> Iterator[None]:
+    """For parts with no `random_state`, such as `SelectKBest(mutual_info_classif)`."""
+    before = get_bit_generator()
+    set_bit_generator(PCG64(seed))
+    try:
+        yield
+    finally:
+        set_bit_generator(before)
+
+
+def tags(model: Any) -> Any:
+    """None for an estimator that does not declare them."""
+    from sklearn.utils import get_tags
+
+    return get_tags(model) if hasattr(model, "__sklearn_tags__") else None
+
+
+def may_offer(model: Any, method: str) -> bool:
+    """A meta-estimator that picks or makes its inner one can tell only once it is fitted."""
+    if hasattr(model, method):
+        return True
+    undecided = any(
+        getattr(part, "final_estimator", 0) is None
+        or hasattr(part, "param_grid")
+        or hasattr(part, "param_distributions")
+        for part in parts(model)
+    )
+    return undecided and hasattr(type(model), method)
+
+
+def does_its_own_preprocessing(model: Any) -> bool:
+    return any(hasattr(part, "steps") for part in parts(model))
+
+
+def follows_time(splitter: Any) -> bool:
+    from sklearn.model_selection import TimeSeriesSplit
+
+    return isinstance(splitter, TimeSeriesSplit)
+
+
+def asks_for_groups(splitter: Any) -> bool:
+    from sklearn.utils.metadata_routing import get_routing_for_object
+
+    return is_splitter(splitter) and bool(
+        get_routing_for_object(splitter).consumes("split", ["groups"])
+    )
+
+
+def fit_with_groups(model: Any, X: Any, y: Any, groups: Any) -> None:
+    """Splitters that see all these rows are split here, since stacking hands on no groups.
+    scikit-learn's routing serves any deeper ones."""
+    from sklearn import config_context
+    from sklearn.pipeline import Pipeline
+
+    last = model
+    while type(last) is Pipeline:
+        last = last.steps[-1][1]
+    splitter = getattr(last, "cv", None)
+    foreign = last is model and is_splitter(splitter) and package_of(splitter) != "sklearn"
+    if splitter is not None and (foreign or asks_for_groups(splitter)):
+        last.set_params(cv=list(splitter.split(X, y, groups)))
+    if any(map(asks_for_groups, parts(model))):
+        with config_context(enable_metadata_routing=True):
+            model.fit(X, y, groups=groups)
+    else:
+        model.fit(X, y)

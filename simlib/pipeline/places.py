@@ -1,0 +1,43 @@
+"""What a run is asked for, and where its files go."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from simlib.errors import InputError
+from simlib.scenario.validation import named
+
+SCRATCH = "scratch"
+
+
+@dataclass(frozen=True)
+class Request:
+    """Snakemake's `--config`."""
+
+    workflow: Path
+    root: Path  # the working folder, or a module's prefix in it
+    scenarios: Path
+    replicates: int | None
+
+    @classmethod
+    def of(cls, config: Mapping[str, Any], workflow: Path, root: Path) -> "Request":
+        try:
+            given = named(config, ["scenarios", "replicates"])
+            replicates = given.get("replicates")
+            if replicates is not None and not (type(replicates) is int and replicates > 0):
+                raise InputError(f"replicates: {replicates} is not a positive whole number")
+        except InputError as error:
+            raise InputError(f"--config: {error}") from None
+        source = Path(str(given.get("scenarios", workflow / "scenarios"))).expanduser()
+        return cls(workflow, root, source, replicates)
+
+    @property
+    def cache(self) -> Path:
+        return self.root / "results"
+
+    def out(self, source: Path, own: str) -> Path:
+        """In a checkout, only its own scenarios at their own counts replace the committed files."""
+        checkout = all((self.root / name).exists() for name in ("Snakefile", "simlib", "workflow"))
+        whole = not self.replicates and source.resolve() == (self.root / "workflow" / own).resolve()
+        return self.root / SCRATCH if checkout and not whole else self.root

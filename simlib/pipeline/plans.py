@@ -1,0 +1,82 @@
+"""What the rules ask of the plans. Bad input ends the run with its message."""
+
+import shlex
+import sys
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from simlib.errors import InputError
+from simlib.files.digests import PACKAGE
+from simlib.files.result_files import REPLICATIONS
+from simlib.pipeline.places import Request
+from simlib.pipeline.plan import ScenarioPlan, StudyPlan, plan_replications, plan_study
+
+# Jobs import the same simlib that planned them, and nothing from the working folder.
+STEP = (
+    f"PYTHONPATH={shlex.quote(str(PACKAGE.parent))}${{PYTHONPATH:+:$PYTHONPATH}} "
+    f"{shlex.quote(sys.executable)} -P -m simlib.pipeline.steps"
+)
+
+
+@contextmanager
+def _plainly() -> Iterator[None]:
+    try:
+        yield
+    except InputError as error:
+        sys.exit(f"Error: {error}")
+
+
+class Plans:
+    def __init__(self, config: Mapping[str, Any], workflow: Path, root: Path) -> None:
+        with _plainly():
+            self._request = Request.of(config, workflow, root)
+            self.study = plan_study(self._request)
+
+    @cached_property
+    def replications(self) -> StudyPlan:
+        """Planned only once a rule asks, because checking their estimators imports scikit-learn."""
+        with _plainly():
+            return plan_replications(self._request)
+
+    def scenario(self, folder: str) -> ScenarioPlan:
+        """By the folder of its tables, or of its raw results."""
+        return self._by_folder.get(Path(folder)) or next(
+            plan for plan in self.replications.scenarios if Path(folder) in (plan.folder, plan.raw)
+        )
+
+    def chapter(self, name: str) -> ScenarioPlan:
+        return next(plan for plan in self.study.scenarios if plan.scenario.name == name)
+
+    def targets(self, plan: StudyPlan) -> list[Path]:
+        """Asking for the tables too makes Snakemake look past a page that exists."""
+        with _plainly():
+            plan.check_free()
+        if plan.reports.parent != self._request.root:
+            page = plan.reports / plan.page.html
+            print(f"This is not the whole study, so its report is {page}", file=sys.stderr)
+        return [*plan.tables, plan.stamp]
+
+    @cached_property
+    def named_files(self) -> list[str]:
+        """The tables and pages, for a user or another workflow that asks for one by its name."""
+        study, source = self.study, self._request.workflow / "replications"
+        replications = self._request.out(source, source.name) / "reports"
+        files = [path for plan in study.scenarios for path in plan.tables]
+        for folder, page in [(study.reports, study.page), (replications, REPLICATIONS)]:
+            files += [folder / page.html, folder / page.markdown]
+        return list(map(str, files))
+
+    def stamps_of(self, file: str) -> list[Path]:
+        path = Path(file)
+        if path.parent in self._by_folder:
+            with _plainly():
+                self.study.check_free()
+            return [self._by_folder[path.parent].stamp]
+        return self.targets(self.replications if path.name in REPLICATIONS else self.study)
+
+    @cached_property
+    def _by_folder(self) -> dict[Path, ScenarioPlan]:
+        return {each: plan for plan in self.study.scenarios for each in (plan.folder, plan.raw)}

@@ -1,0 +1,26 @@
+"""A row of a result table, with its columns as attributes."""
+
+from typing import Protocol, cast
+
+import pandas as pd
+
+
+class Cell(Protocol):
+    data: str
+    n: int
+    learner: str
+    scheme: str
+    versus: str  # in comparisons
+    metric: str
+    replicates: int
+    paired_count: int
+    failed: int
+    failure: str
+    warned: int
+    warning: str
+
+    def __getattr__(self, measure: str) -> float: ...
+
+
+def rows_of(table: pd.DataFrame) -> list[Cell]:
+    return cast(list[Cell], list(table.itertuples()))

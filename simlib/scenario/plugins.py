@@ -1,0 +1,89 @@
+"""Loading the user's Python files as they are now, with the modules that lie beside them."""
+
+import sys
+import traceback
+from collections.abc import Sequence
+from importlib import invalidate_caches
+from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
+from pathlib import Path
+from types import CodeType, ModuleType
+
+from simlib.errors import InputError, describe
+from simlib.files.digests import digest
+from simlib.files.outside import is_installed
+
+PREFIX = "simlib_plugin_"
+_added: list[str] = []  # to `sys.path`, for the latest scenario
+_folders: set[Path] = set()  # whose modules are that scenario's
+
+
+def load_plugins(paths: Sequence[Path], beside: Path | None) -> list[ModuleType]:
+    """Nothing is kept from an earlier load, so neither an edit nor a namesake can be missed.
+
+    Their folders, and `beside`, come last on the path, and so hide no installed package.
+    """
+    for path in paths:
+        if not path.is_file():
+            raise InputError(f"plugins: there is no file {path}")
+    own = [path.absolute().parent for path in paths]
+    if not (folders := [*own, beside.absolute()] if beside else own):
+        return []
+    _forget({*map(Path, _added), *own})
+    sys.path[:] = before = [entry for entry in sys.path if entry not in _added]
+    sys.path += [str(each) for each in dict.fromkeys(folders) if str(each) not in before]
+    _folders.clear()
+    _folders.update(folders)
+    if _FromSource not in sys.meta_path:
+        sys.meta_path.insert(sys.meta_path.index(PathFinder), _FromSource)
+    invalidate_caches()
+    try:
+        return [_execute(path.absolute()) for path in paths]
+    finally:  # a plug-in may extend the path itself
+        _added[:] = [entry for entry in sys.path if entry not in before]
+
+
+def _execute(path: Path) -> ModuleType:
+    name = PREFIX + digest(str(path))
+    module = sys.modules[name] = ModuleType(name)
+    module.__file__ = str(path)
+    try:
+        exec(_Source(name, str(path)).get_code(name), vars(module))
+    except Exception as error:
+        frames = traceback.extract_tb(error.__traceback__)
+        lines = [f", line {frame.lineno}" for frame in frames if frame.filename == str(path)]
+        raise InputError(f"plugins: {path}{''.join(lines[-1:])}: {describe(error)}") from error
+    return module
+
+
+def _forget(folders: set[Path]) -> None:
+    for name, module in list(sys.modules.items()):
+        file = getattr(module, "__dict__", {}).get("__file__")
+        if isinstance(file, str) and _is_in(name, file, folders):
+            del sys.modules[name]
+
+
+def _is_in(name: str, file: str, folders: set[Path]) -> bool:
+    top = name.partition(".")[0]
+    if top in ("simlib", "__main__") or not any(file.startswith(str(each)) for each in folders):
+        return False
+    path = Path(file)
+    inside = any(path == each / f"{top}.py" or each / top in path.parents for each in folders)
+    return inside and not is_installed(path)
+
+
+class _Source(SourceFileLoader):
+    def get_code(self, fullname: str) -> CodeType:
+        """Cached bytecode can miss a quick edit, and would be written among the user's files."""
+        return compile(self.get_data(self.path), self.path, "exec", dont_inherit=True)
+
+
+class _FromSource:
+    @staticmethod
+    def find_spec(
+        name: str, path: Sequence[str] | None = None, target: ModuleType | None = None
+    ) -> ModuleSpec | None:
+        spec = PathFinder.find_spec(name, path, target)
+        file = spec.origin if spec and type(spec.loader) is SourceFileLoader else None
+        if spec and file and _is_in(name, file, {*_folders, *map(Path, _added)}):
+            spec.loader = _Source(name, file)
+        return spec

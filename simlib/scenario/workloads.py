@@ -1,0 +1,49 @@
+"""What a scheme asks for on one dataset. A plug-in does not say, so its work is counted."""
+
+import numpy as np
+
+from simlib.core.datasets import Datasets, Shape
+from simlib.errors import tolerating_failure
+from simlib.kinds.evaluate import evaluate
+from simlib.kinds.learners.baseline import Baseline
+from simlib.kinds.metrics.base import Metric
+from simlib.kinds.populations.base import Population
+from simlib.kinds.schemes.base import Scheme, Workload
+from simlib.sampling.streams import Streams
+
+_TRIES = 5
+_MOST_COUNTED = 400_000_000  # rows, over all splits. Past it the cell is refused or takes hours.
+
+
+def workload_of(scheme: Scheme, population: Population, shape: Shape, metric: Metric) -> Workload:
+    if known := scheme.known_workload(shape):
+        return known
+    for attempt in range(_TRIES):
+        streams = Streams("c0", range(attempt, attempt + 1))
+        with tolerating_failure(), np.errstate(all="ignore"):  # the replicates will record it
+            data = population.datasets(shape.n, streams)
+            if not scheme.assesses:
+                return _of_splits(scheme, data, streams)
+            trials = evaluate(scheme, Baseline().share(data), streams)
+            trials.estimate(metric)
+            fits, _, _, largest = (int(np.nan_to_num(each[0])) for each in trials.effort())
+            return Workload(fits, min(fits * largest, 100 * shape.n))  # it holds few at once
+    return Workload(1, shape.n)
+
+
+def _of_splits(scheme: Scheme, data: Datasets, streams: Streams) -> Workload:
+    """Without keeping them, as they may be too many to hold."""
+    fits = tested = unused = 0
+    for train, test, *_ in scheme.split(data[0].take(np.arange(data.n)), streams.generators()[0]):
+        sizes = [
+            np.count_nonzero(each) if _is_mask(each) else np.size(each) for each in (train, test)
+        ]
+        fits, tested = fits + 1, tested + int(sizes[1])
+        unused += max(0, data.n - int(sum(sizes)))
+        if fits * data.n > _MOST_COUNTED:
+            break
+    return Workload(fits, tested, unused)
+
+
+def _is_mask(rows: object) -> bool:
+    return isinstance(rows, np.ndarray) and rows.dtype == bool
