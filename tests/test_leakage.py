@@ -46,7 +46,8 @@ def moves(learner, scheme, rng):
         60, Streams("1", range(1))
     )
     if scheme == {"kind": "group_chain"}:
-        data = replace(data, columns={**data.columns, "time": np.arange(60)[None] % 12})
+        time = np.minimum(np.arange(60) % 12, 5)[None] * (np.arange(60) > 35)
+        data = replace(data, columns={**data.columns, "time": time})
     splits, learner = kind("schemes", scheme).splits(data, STREAMS), kind("learners", learner)
     split = splits.total - 1
     y, slots = data.y.copy(), splits.test_slots(np.array([split]))

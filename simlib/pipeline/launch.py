@@ -33,9 +33,9 @@ def launch(
     command += ["--directory", str(out), "--workflow-profile", str(_profile(profile or "default"))]
     command += ["--cores", str(cores)] if cores else []
     settings = {"scenarios": source and str(source.absolute()), "replicates": replicates}
-    # Snakemake reads each value as YAML.
+    # Snakemake reads each value as YAML, once it has stripped any quotes at the very ends.
     if given := [
-        f"{key}={json.dumps(value, ensure_ascii=False)}"
+        f"{key}= {json.dumps(value, ensure_ascii=False)} "
         for key, value in settings.items()
         if value is not None
     ]:

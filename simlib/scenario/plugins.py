@@ -6,7 +6,8 @@ from collections.abc import Sequence
 from importlib import invalidate_caches
 from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
 from pathlib import Path
-from types import CodeType, ModuleType
+from types import ModuleType
+from typing import NoReturn
 
 from simlib.errors import InputError, describe
 from simlib.files.digests import digest
@@ -47,7 +48,7 @@ def _execute(path: Path) -> ModuleType:
     module = sys.modules[name] = ModuleType(name)
     module.__file__ = str(path)
     try:
-        exec(_Source(name, str(path)).get_code(name), vars(module))
+        _Source(name, str(path)).exec_module(module)
     except Exception as error:
         frames = traceback.extract_tb(error.__traceback__)
         lines = [f", line {frame.lineno}" for frame in frames if frame.filename == str(path)]
@@ -56,10 +57,19 @@ def _execute(path: Path) -> ModuleType:
 
 
 def _forget(folders: set[Path]) -> None:
-    for name, module in list(sys.modules.items()):
-        file = getattr(module, "__dict__", {}).get("__file__")
-        if isinstance(file, str) and _is_in(name, file, folders):
-            del sys.modules[name]
+    tops = {
+        name
+        for name, module in list(sys.modules.items())
+        if "." not in name and _is_in(name, _place(module), folders)
+    }
+    for name in [name for name in sys.modules if name.partition(".")[0] in tops]:
+        del sys.modules[name]
+
+
+def _place(module: object) -> str:
+    """Its file; or its folder, if it is a package with no `__init__.py`."""
+    own = getattr(module, "__dict__", {})
+    return str(own.get("__file__") or next(iter(own.get("__path__") or []), ""))
 
 
 def _is_in(name: str, file: str, folders: set[Path]) -> bool:
@@ -67,14 +77,14 @@ def _is_in(name: str, file: str, folders: set[Path]) -> bool:
     if top in ("simlib", "__main__") or not any(file.startswith(str(each)) for each in folders):
         return False
     path = Path(file)
-    inside = any(path == each / f"{top}.py" or each / top in path.parents for each in folders)
+    inside = any(path == each / f"{top}.py" or path.is_relative_to(each / top) for each in folders)
     return inside and not is_installed(path)
 
 
 class _Source(SourceFileLoader):
-    def get_code(self, fullname: str) -> CodeType:
-        """Cached bytecode can miss a quick edit, and would be written among the user's files."""
-        return compile(self.get_data(self.path), self.path, "exec", dont_inherit=True)
+    def path_stats(self, path: str) -> NoReturn:
+        """Without them no bytecode is read or written. It can miss a quick edit."""
+        raise OSError
 
 
 class _FromSource:

@@ -5,8 +5,10 @@ import resource
 import signal
 import subprocess
 import time
+from contextlib import suppress
 
 import pandas as pd
+import psutil
 
 import simlib
 from tests.drills.support import DEADLY, KILLER, command, raw_files, run
@@ -74,3 +76,37 @@ def test_a_plugin_that_kills_its_job_spares_the_others(tmp_path):
     log = run(scenario, tmp_path, succeeds=False)
     assert "jobs/killer." in log.partition("Error in rule")[2]
     assert len(raw_files(tmp_path)) == 1
+
+
+def test_no_job_outlives_its_run_and_the_old_tables_stay(tmp_path):
+    scenario, wait = tmp_path / "study.yaml", tmp_path / "wait"
+    scenario.write_text(STUDY.replace("[ols, waiting]", "ols"))
+    (tmp_path / "mine.py").write_text(WAITING)
+    run(scenario, tmp_path)
+    old = simlib.load(tmp_path / "results/study").summary
+    scenario.write_text(STUDY.replace("[ols, waiting]", "waiting"))
+    wait.touch()
+    with subprocess.Popen(command(scenario, tmp_path), start_new_session=True) as main:
+        try:
+            while not (
+                jobs := [
+                    each
+                    for each in psutil.Process(main.pid).children(True)
+                    if each.num_threads() > 1
+                ]
+            ):
+                time.sleep(0.1)
+            main.kill()
+            assert not psutil.wait_procs(jobs, timeout=60)[1]
+        finally:
+            with suppress(ProcessLookupError):
+                os.killpg(main.pid, signal.SIGKILL)
+    assert simlib.load(tmp_path / "results/study").summary.equals(old)
+
+
+def test_a_typo_that_fails_every_replicate_is_told_on_every_run(tmp_path):
+    (tmp_path / "mine.py").write_text(WAITING.replace("X[:, 0]", "Y[:, 0]"))
+    (scenario := tmp_path / "study.yaml").write_text(STUDY)
+    for _ in range(2):
+        assert "NameError: name 'Y' is not defined" in run(scenario, tmp_path, succeeds=False)
+    assert simlib.load(tmp_path / "results/study").summary.failed.tolist() == [0, 40]

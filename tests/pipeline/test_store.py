@@ -1,10 +1,15 @@
 """Raw results are reused wherever they can be, and never trusted when damaged."""
 
+from types import SimpleNamespace
+
 import numpy as np
 import pytest
 
+import simlib
+from simlib.engine import pacing
 from simlib.engine.simulate import Simulation
 from simlib.files.atomic import atomically
+from simlib.pipeline import pilot, store
 from simlib.pipeline.digests import Digests
 from simlib.scenario.model import load_scenario
 from tests.support import raw_store
@@ -73,3 +78,36 @@ def test_a_failed_write_leaves_the_old_file(tmp_path):
     with pytest.raises(OSError, match="disk full"):
         fail()
     assert [path.read_text() for path in tmp_path.iterdir()] == ["old"]
+
+
+@pytest.fixture
+def slow(monkeypatch):
+    """A learner whose fits take 50 ms of a clock of the test's own, and then a stop at 35 s."""
+    clock = SimpleNamespace(now=0.0)
+    clock.monotonic = clock.perf_counter = lambda: clock.now
+    for module in (pacing, store, pilot):
+        monkeypatch.setattr(module, "time", clock)
+
+    class Slow(simlib.Learner):
+        kind = "slow"
+
+        def fit(self, train):
+            clock.now += 0.05
+            if clock.now > 35:
+                raise KeyboardInterrupt
+
+        def predict(self, model, X):
+            return X[:, 0]
+
+    return load_scenario(BASE | {"learners": Slow(), "schemes": "loo", "replicates": 2000})
+
+
+def test_work_is_saved_by_the_clock(tmp_path, slow):
+    with pytest.raises(KeyboardInterrupt):
+        stored(tmp_path, slow.units[0], range(2000))
+    kept = max(int(name.removesuffix(".npz").split("-")[1]) for name in names(tmp_path))
+    assert kept * 9 * 0.05 > 25
+
+
+def test_check_times_a_learner_that_it_does_not_know(slow):
+    assert pilot.timed_seconds(slow) == pytest.approx(2000 * 9 * 0.05)

@@ -1,54 +1,12 @@
 """The real workflow, on a copy of the checkout with small scenarios."""
 
 import shutil
-import subprocess
-import sys
-from pathlib import Path
 
 import pandas as pd
 import pytest
 
 import simlib
-
-ROOT = Path(__file__).parents[2]
-SCENARIO = """
-title: Small
-plugins: [my_kinds.py]
-replicates: 30
-n: 25
-data: {kind: sine, label: NA}
-learners: [median, baseline]
-schemes: [{kind: kfold, folds: 3}, loo]
-"""
-
-
-def command(folder, *words):
-    return subprocess.run(
-        [sys.executable, "-m", *map(str, words)], cwd=folder, capture_output=True, text=True
-    )
-
-
-def succeed(folder, *words):
-    done = command(folder, *words)
-    assert done.returncode == 0, done.stderr
-    return done.stdout + done.stderr
-
-
-@pytest.fixture
-def checkout(tmp_path):
-    shutil.copy(ROOT / "Snakefile", tmp_path)
-    for name in ["simlib", "profiles", "workflow/rules"]:
-        shutil.copytree(ROOT / name, tmp_path / name)
-    scenarios = tmp_path / "workflow" / "scenarios"
-    scenarios.mkdir()
-    shutil.copy(ROOT / "docs/examples/my_kinds.py", scenarios)
-    (scenarios / "it's $mall.yaml").write_text(SCENARIO)
-    return tmp_path
-
-
-def edit(path, old, new):
-    assert old in path.read_text()
-    path.write_text(path.read_text().replace(old, new))
+from tests.pipeline.commands import ROOT, SCENARIO, TINY, command, edit, succeed
 
 
 def test_three_interfaces_and_any_number_of_cores_agree(checkout, tmp_path_factory):
@@ -82,7 +40,9 @@ def test_an_edit_reruns_what_it_affects_and_no_more(checkout):
 
     [first] = scenarios.glob("*.yaml")
     assert simulated() == [first.stem] * 2
+    edit(checkout / "simlib/pipeline/costs.py", "1e-3 + 1e-7", "0.5 + 1e-7")
     assert "Nothing to be done" in succeed(checkout, "snakemake")
+    edit(checkout / "simlib/pipeline/costs.py", "0.5 + 1e-7", "1e-3 + 1e-7")
 
     succeed(checkout, "simlib", "new", "second")
     (scenarios / "second.yaml").write_text(
@@ -125,3 +85,29 @@ def test_bad_input_stops_before_any_work(checkout, options, message):
     assert message in done.stderr
     assert "Traceback" not in done.stderr
     assert not (checkout / "results").exists()
+
+
+IMPORTER = """
+module study:
+    snakefile: "{snakefile}"
+    config: {{"scenarios": "mine.yaml"}}
+    prefix: "cv"
+
+use rule * from study as cv_*
+
+rule rows:
+    default_target: True
+    input: "cv/results/mine/summary.csv", rules.cv_all.input
+    output: "rows.txt"
+    shell: "wc -l < {{input[0]}} > {{output}}"
+"""
+
+
+def test_another_workflow_imports_it_as_a_module(tmp_path):
+    (tmp_path / "Snakefile").write_text(IMPORTER.format(snakefile=ROOT / "Snakefile"))
+    for schemes, lines in [("loo", 2), ("[loo, kfold]", 3)]:
+        (tmp_path / "mine.yaml").write_text(TINY.replace("loo", schemes))
+        succeed(tmp_path, "snakemake", "--cores", 1)
+        assert int((tmp_path / "rows.txt").read_text()) == lines
+    assert (tmp_path / "cv/reports/index.html").exists()
+    assert not (tmp_path / "results").exists()

@@ -13,7 +13,12 @@ ROOT = Path(workflow.modifier.path_modifier.replace_prefix("."))
 
 PLANS = Plans(config, WORKFLOW, ROOT)
 STUDY = PLANS.study
-LOGGED = " 2>&1 | tee {log:q} >&2"  # a reason for failing must reach the terminal too
+
+
+def step(words):
+    """A shell command. A reason for failing must reach the terminal as well as the log."""
+    python = STEP.replace("{", "{{").replace("}", "}}")
+    return python + " " + words + " 2>&1 | tee {log:q} >&2"
 
 
 def paths(listed):

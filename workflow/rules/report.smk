@@ -17,8 +17,7 @@ rule chapter:
     message:
         "Drawing the chapter on {wildcards.scenario}"
     shell:
-        "{STEP} chapter {output:q} {params.drawn:q} {params.own:q} {params.folders:q}"
-        + LOGGED
+        step("chapter {output:q} {params.drawn:q} {params.own:q} {params.folders:q}")
 
 
 rule report:
@@ -38,8 +37,9 @@ rule report:
     message:
         "Writing {wildcards.reports}/index.html"
     shell:
-        "{STEP} report {output:q} {wildcards.reports:q} {params.drawn:q} {params.folders:q}"
-        + LOGGED
+        step(
+            "report {output:q} {wildcards.reports:q} {params.drawn:q} {params.folders:q}"
+        )
 
 
 rule replications_page:
@@ -58,8 +58,9 @@ rule replications_page:
     message:
         "Writing {wildcards.reports}/replications.html"
     shell:
-        "{STEP} replications {output:q} {wildcards.reports:q} {params.published:q} {params.folders:q}"
-        + LOGGED
+        step(
+            "replications {output:q} {wildcards.reports:q} {params.published:q} {params.folders:q}"
+        )
 
 
 rule by_name:

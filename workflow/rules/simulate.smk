@@ -16,7 +16,7 @@ rule simulate:
     message:
         "Simulating into {wildcards.raw}"
     shell:
-        "{STEP} simulate {output:q} {params.scenario:q}" + LOGGED
+        step("simulate {output:q} {params.scenario:q}")
 
 
 rule collect:
@@ -35,4 +35,4 @@ rule collect:
     message:
         "Completing {wildcards.folder}"
     shell:
-        "{STEP} collect {output:q} {params.scenario:q}" + LOGGED
+        step("collect {output:q} {params.scenario:q}")

@@ -107,7 +107,8 @@ class SklearnMetric(Metric):
         asked: list[str] = []
         y, chances = np.array([0, 1, 1, 0]), np.full((4, 2), 0.5)
         # A scorer with a positive class asks nothing of a classifier that lacks it.
-        positive = getattr(self._scorer, "_kwargs", {}).get("pos_label", 1)
+        positive = getattr(self._scorer, "_kwargs", {}).get("pos_label")
+        positive = 1 if positive is None else positive
         labels = np.array(
             [f"not {positive}" if isinstance(positive, str) else positive - 1, positive]
         )

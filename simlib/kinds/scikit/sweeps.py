@@ -41,7 +41,8 @@ def _lists_values(spec: Spec, name: str, values: list[Any]) -> bool:
             return True
     elif isinstance(default, tuple):
         return False
-    if not _accepts(owner, name, values):
+    # A list of penalties is one for each target, and there is only one target.
+    if name == "alpha" or not _accepts(owner, name, values):
         return True
     if len(values) > 1 and all(_accepts(owner, name, each) for each in values):
         if default is inspect.Parameter.empty or any(isinstance(each, list) for each in values):

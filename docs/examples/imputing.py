@@ -1,0 +1,34 @@
+"""Imputing before against inside the split: a population with gaps, and a step of one's own."""
+
+import numpy as np
+from sklearn.base import BaseEstimator, TransformerMixin
+
+import simlib
+
+
+class Gappy(simlib.Population):
+    """Two equally likely classes, and features with gaps that say nothing of them."""
+
+    kind = "gappy"
+    task = "classification"
+
+    features: int = 10
+    missing: float = 0.4
+    """The chance that a value is missing."""
+
+    def draw(self, n, rng):
+        X = rng.normal(size=(n, self.features))
+        X[rng.random(X.shape) < self.missing] = np.nan
+        return X, rng.integers(2, size=n)
+
+
+class ClassMeans(TransformerMixin, BaseEstimator):
+    """Fills a gap with its class's mean. New rows have no known class, and get the overall mean."""
+
+    def fit_transform(self, X, y):
+        self.means_ = np.nanmean(X, axis=0)
+        by_class = np.array([np.nanmean(X[y == label], axis=0) for label in (0, 1)])
+        return np.where(np.isnan(X), np.nan_to_num(by_class)[y], X)
+
+    def transform(self, X):
+        return np.where(np.isnan(X), self.means_, X)

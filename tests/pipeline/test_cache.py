@@ -1,0 +1,144 @@
+"""Whatever is edited between runs, the workflow gives what a fresh run gives."""
+
+import json
+import os
+import random
+import subprocess
+import sys
+
+import pandas as pd
+import pytest
+
+import simlib
+from tests.pipeline.commands import ROOT, TINY, command, succeed
+
+PLUGIN = """
+import importlib, pathlib
+import numpy as np, simlib
+import beside
+from package import inner
+
+HERE = pathlib.Path(__file__).parent
+AT_IMPORT = float((HERE / "at_import.txt").read_text())
+
+class Data(simlib.Population):
+    kind = "mine"
+    file: pathlib.Path
+    def draw(self, n, rng):
+        return rng.normal(size=n), rng.normal(size=n) + float(self.file.read_text())
+
+class Learner(simlib.Learner):
+    kind = "mine"
+    def fit(self, train):
+        import late
+        by_name = importlib.import_module("by_" + "name").VALUE
+        listed = sum(float(path.read_text()) for path in (HERE / "folder").iterdir())
+        return {} + beside.VALUE + inner.VALUE + AT_IMPORT + late.VALUE + by_name + listed
+    def predict(self, model, X): return np.full(len(X), model)
+"""
+MODEL = """
+import numpy as np
+from parent import Parent
+
+class Model(Parent):
+    def fit(self, X, y): return self
+    def predict(self, X): return np.full(len(X), self.level + {})
+"""
+PARENT = """
+from sklearn.base import BaseEstimator, RegressorMixin
+class Parent(RegressorMixin, BaseEstimator): level = {}
+"""
+SCENARIO = """
+plugins: plugin.py
+focus: learners
+n: 6
+replicates: {}
+data: {{kind: mine, file: setting.txt}}
+learners: [mine, {{kind: sklearn, estimator: model.Model}}]
+schemes: holdout
+"""
+FILES = {
+    "study.yaml": SCENARIO,
+    "plugin.py": PLUGIN,
+    "model.py": MODEL,
+    "parent.py": PARENT,
+    "package/inner.py": "from .deep import DEEP\nVALUE = DEEP + {}",
+    "package/deep.py": "DEEP = {}",
+    **dict.fromkeys(["beside.py", "late.py", "by_name.py"], "VALUE = {}"),
+    **dict.fromkeys(["setting.txt", "at_import.txt", "folder/a.txt"], "{}"),
+}
+
+
+def write(folder, name, value):
+    """An edit keeps the size and the time, by which Python and Snakemake would tell it."""
+    (path := folder / name).parent.mkdir(exist_ok=True)
+    path.write_text(FILES.get(name, "{}").format(value))
+    os.utime(path, (1e9, 1e9))
+
+
+def test_random_edits(tmp_path, monkeypatch):
+    """Each file is edited once, in a random order, and one edit is taken back."""
+    monkeypatch.setattr(sys, "path", list(sys.path))
+    snakemake = ["snakemake", "results/study/summary.csv", "-s", ROOT / "Snakefile", "-c", 2]
+    rng, values, seen = random.Random(0), dict.fromkeys(FILES, 2), []
+    for name, value in values.items():
+        write(tmp_path, name, value)
+    edits = [(name, rng.randint(3, 9)) for name in [*FILES, "folder/new.txt"]]
+    rng.shuffle(edits)
+    for name, value in [("study.yaml", 2), *edits, (rng.choice(list(FILES)), 2)]:
+        write(tmp_path, name, value)
+        succeed(tmp_path, *snakemake, "--config", "scenarios=study.yaml")
+        stored, fresh = simlib.load(tmp_path / "results/study"), simlib.run(tmp_path / "study.yaml")
+        pd.testing.assert_frame_equal(stored.replicates, fresh.replicates, check_exact=True)
+        assert not stored.summary.failed.any()
+        seen.append(tuple(stored.summary.truth))
+    assert len(set(seen[:-1])) == len(edits) + 1  # so that every edit mattered
+
+
+NEEDY = """
+import numpy as np, simlib
+
+class Needy(simlib.Learner):
+    kind = "needy"
+    def fit(self, train):
+        import needed
+        return needed.VALUE
+    def predict(self, model, X): return np.full(len(X), model)
+"""
+
+
+def test_installing_or_upgrading_a_package_is_seen(tmp_path, monkeypatch):
+    (tmp_path / "needy.py").write_text(NEEDY)
+    (tmp_path / "s.yaml").write_text(TINY.replace("baseline", "needy, plugins: needy.py"))
+    monkeypatch.setenv("PYTHONUSERBASE", str(tmp_path / "user"))
+    code = "import site; print(site.getusersitepackages())"
+    site = tmp_path / subprocess.check_output([sys.executable, "-c", code], text=True).strip()
+    (site / "needed").mkdir(parents=True)
+    monkeypatch.setenv("PYTHONDONTWRITEBYTECODE", "1")
+    done = command(tmp_path, "simlib", "run", "s.yaml")
+    assert done.returncode == 1
+    assert "No module named 'needed'" in done.stderr
+    assert not list(tmp_path.glob("results/**/*.npz"))
+    monkeypatch.setenv("PYTHONPATH", str(site))
+    (site / "needed/__init__.py").write_text("from .inner import VALUE")
+    (site / "needed.dist-info").mkdir()
+    for version in (10, 20):
+        (site / "needed/inner.py").write_text(f"VALUE = {version}")
+        (site / "needed.dist-info/METADATA").write_text(f"Name: needed\nVersion: {version}")
+        succeed(tmp_path, "simlib", "run", "s.yaml")
+        truth = simlib.load(tmp_path / "results/s").summary.truth[0]
+        assert truth == pytest.approx(version**2, rel=0.02)
+
+
+def test_two_scenarios_may_have_modules_of_one_name(tmp_path):
+    for value in (10, 20):
+        (folder := tmp_path / str(value)).mkdir()
+        (folder / "needed.py").write_text(f"VALUE = {value}")
+        (folder / "needy.py").write_text(NEEDY)
+        keys = {"n": 5, "data": "sine", "learners": "needy", "schemes": "holdout"}
+        (tmp_path / f"{value}.yaml").write_text(json.dumps(keys | {"plugins": f"{value}/needy.py"}))
+    succeed(tmp_path, "simlib", "run", ".", "--replicates", 2)
+    for value in (10, 20):
+        path = tmp_path / f"{value}.yaml"
+        for result in (simlib.load(tmp_path / "results" / path.stem), simlib.run(path, 2)):
+            assert result.summary.truth[0] == pytest.approx(value**2, rel=0.02)

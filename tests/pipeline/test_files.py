@@ -1,0 +1,138 @@
+"""Every command overwrites or deletes only what it wrote itself."""
+
+import os
+import shutil
+import subprocess
+
+import pandas as pd
+import pytest
+from typer.testing import CliRunner
+
+import simlib
+from simlib.cli import app
+from simlib.files.owned import Owned
+from tests.pipeline.commands import ROOT, TINY, command, contents, edit, succeed
+
+
+def put(path, text="mine"):
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_text(text)
+    return path
+
+
+def write(owned, **files):
+    with owned.replacing() as folder:
+        for name, text in files.items():
+            put(folder / name, text)
+
+
+def test_only_unchanged_files_of_ours_are_replaced_or_removed(tmp_path):
+    owned = Owned(tmp_path, "test")
+    write(owned, a="1", b="1", c="1")
+    put(tmp_path / "b", "edited"), put(tmp_path / "d")
+    write(owned, a="2")
+    assert {path.name: path.read_text() for path in tmp_path.glob("?")} == {
+        "a": "2",
+        "b": "edited",
+        "d": "mine",
+    }
+    put(tmp_path / "a", "edited")
+    before = contents(tmp_path)
+    for clash, why in [("a", "has been changed"), ("d", "is not simlib's"), ("d/e", "is not")]:
+        with pytest.raises(simlib.InputError, match=f"{why}.*--out"):
+            write(owned, new="3", **{clash: "3"})
+    assert contents(tmp_path) == before
+
+
+def test_an_edited_page_is_kept_when_it_is_written_again(tmp_path):
+    owned = Owned(tmp_path, "test", ("page", "ours"))
+    write(owned, page="ours")
+    put(tmp_path / "page", "my notes")
+    write(owned, page="ours again")
+    assert b"my notes" in contents(tmp_path).values()
+
+
+@pytest.mark.parametrize("name", ["reports/README.md", "results/mine/summary.csv"])
+def test_run_refuses_a_clash_before_any_work(tmp_path, name):
+    put(tmp_path / "mine.yaml", TINY), put(tmp_path / name)
+    before, done = contents(tmp_path), command(tmp_path, "simlib", "run", "mine.yaml")
+    assert done.returncode == 1
+    assert f"{name} is not simlib's" in done.stderr
+    assert "--out" in done.stderr
+    assert contents(tmp_path) == before
+
+
+def test_a_run_among_the_users_files_mends_only_its_own(tmp_path):
+    put(tmp_path / "mine #1.yaml", TINY), put(tmp_path / "other.yaml", TINY)
+    for name in ["methods/a.svg", "mine-1/a.svg"]:
+        put(tmp_path / "reports/figures" / name)
+    put(tmp_path / "results/mine #1/raw/.notes.partial")
+    users = contents(tmp_path)
+    succeed(tmp_path, "simlib", "run", "mine #1.yaml")
+    [figure] = tmp_path.glob("reports/figures/mine-1/*.png")
+    whole = contents(tmp_path)
+
+    os.truncate(table := tmp_path / "results/mine #1/summary.csv", 10)
+    damaged = contents(tmp_path)
+    snakemake = [
+        "snakemake",
+        "-s",
+        ROOT / "Snakefile",
+        "-c",
+        1,
+        "--config",
+        "scenarios= 'mine #1.yaml' ",
+    ]
+    assert "collect" in succeed(tmp_path, *snakemake, "-n")
+    assert contents(tmp_path) == damaged
+
+    succeed(tmp_path, *snakemake, "--", table.relative_to(tmp_path))
+    assert table.read_bytes() == whole[table]
+    succeed(tmp_path, *snakemake)
+    figure.unlink()
+    succeed(tmp_path, *snakemake)
+    assert figure.read_bytes() == whole[figure]
+
+    succeed(tmp_path, "simlib", "run", "other.yaml")
+    assert not figure.exists()
+    assert contents(tmp_path).items() >= users.items()
+
+
+def test_replay_and_advise_leave_the_users_files(tmp_path, monkeypatch, rng):
+    monkeypatch.chdir(tmp_path)
+    pd.DataFrame(rng.normal(size=(90, 2)), columns=["x", "y"]).to_csv("data.csv", index=False)
+    put(tmp_path / "t.yaml", TINY.replace("sine", "{kind: table, file: data.csv, target: y}"))
+    put(tmp_path / "plain.yaml", TINY), put(tmp_path / "validate.py")
+    before = contents(tmp_path)
+    for words in ["replay t.yaml", "replay plain.yaml", "advise data.csv --target y"]:
+        assert "--out" in CliRunner().invoke(app, [*words.split(), "--out", "."]).stderr
+    assert contents(tmp_path) == before
+    for replicate in "01":
+        words = ["replay", "t.yaml", "--out", "again", "--replicate", replicate]
+        assert CliRunner().invoke(app, words).exit_code == 0
+
+
+def test_an_experiment_in_a_clone_leaves_git_clean(checkout):
+    def git(*words):
+        identity = ["-c", "user.name=test", "-c", "user.email=test@example.org"]
+        return subprocess.check_output(["git", *identity, *words], cwd=checkout, text=True)
+
+    shutil.copy(ROOT / ".gitignore", checkout)
+    put(checkout / "mine.yaml", TINY), put(checkout / "workflow/scenarios/tiny.yaml", TINY)
+    for name in ["replications/least-squares.yaml", "replications/published/least-squares.yaml"]:
+        put(checkout / "workflow" / name, (ROOT / "workflow" / name).read_text())
+    (checkout / "workflow/scenarios/it's $mall.yaml").write_text(TINY)
+    succeed(checkout, "snakemake")
+    git("init", "-q"), git("add", "."), git("commit", "-qm", "All"), git("clean", "-qfdx")
+    for words, page in [
+        ("--config replicates=3", "index"),
+        ("--config scenarios=mine.yaml", "index"),
+        ("replicate --config replicates=3", "replications"),
+    ]:
+        assert f"scratch/reports/{page}.html" in succeed(checkout, "snakemake", *words.split())
+        assert (checkout / f"scratch/reports/{page}.html").exists()
+        assert git("status", "--porcelain") == ""
+    assert not list(checkout.glob("scratch/**/*.npz"))
+    edit(checkout / "workflow/scenarios/tiny.yaml", "n: 12", "n: 12, title: Renamed")
+    succeed(checkout, "snakemake")
+    assert "Renamed" in (checkout / "reports/README.md").read_text()
