@@ -19,9 +19,11 @@ lint: $(READY)
 benchmark: $(READY)
 	$(BIN)/python -m benchmarks
 
-# Raw results only. The next run computes them again.
+# Raw results only: the folders that simlib names by a digest. The next run computes them again.
 clean:
-	rm -rf results/*/raw results/replications/*/raw .snakemake
+	find results -type d -path '*/raw/*' -name "$$(printf '[0-9a-f]%.0s' $$(seq 20))" \
+		-prune -exec rm -r {} +
+	find results -type f -path '*/raw/jobs/*.[ab]' -delete
 
 $(READY): pyproject.toml constraints.txt
 	$(PYTHON) -m venv .venv

@@ -98,7 +98,7 @@ def estimate(
             _check(each, chosen, metrics, subject.data.shape)
             for scheme in chosen:
                 kind = scheme.kind
-                if isinstance(kind, SklearnSplitter) and not each.kind.changes_rows():
+                if type(kind) is SklearnSplitter and not each.kind.changes_rows():
                     kind = kind.changed(arguments=(X, y, groups))
                 with blaming(f"{each.label}, {scheme.label}"):
                     fits = subject.fits_for(kind)
@@ -124,7 +124,10 @@ class _Subject:
         self.notes: list[str] = []
         data = numbered
         if not self._as_given:
-            data = replace(data, X=given.numbers(learner.takes_gaps))
+            X = given.numbers(learner.takes_gaps)
+            data = Dataset(
+                X, data.y, data.classes, data.seed, columns=data.columns, labels=data.labels
+            )
         else:
             data = replace(data, columns={**data.columns, ROW: np.arange(len(data.y))})
             if _reads_features(learner) or any(each.kind.is_plug_in() for each in schemes):
@@ -206,7 +209,7 @@ def _rows(
         failure = scheme.kind.metric_refusal(fits.data.shape, metric.kind)
         found = Estimate(np.array([np.nan])) if failure else evaluation.estimate(metric.kind)
         value, undefined, lower, upper, p_value = (np.asarray(each).item() for each in found)
-        count, _, smallest, largest = (each.item() for each in evaluation.effort())
+        count, smallest, largest = (each.item() for each in evaluation.effort())
         yield Row(
             scheme=scheme.label,
             estimate=value,
@@ -215,9 +218,9 @@ def _rows(
             p_value=p_value if fits.learner.compares else np.nan,
             metric=metric.label,
             learner=learner,
-            fits=int(count),
-            smallest_fold=int(smallest) if count else 0,
-            largest_fold=int(largest) if count else 0,
+            fits=count,
+            smallest_fold=smallest,
+            largest_fold=largest,
             undefined_folds=undefined,
             failure=NO_DEFINED_FOLD if undefined and math.isnan(value) else failure,
             warning="; ".join([*notes, *fits.warnings.values()]) or None,

@@ -97,6 +97,13 @@ class Datasets(_Rows):
         seed = int(self.seeds[index])
         return Dataset(X, y, self.classes, seed, columns=columns, labels=self.labels)
 
+    def copy_of(self, index: int) -> Dataset:
+        """For a plug-in, which may change it."""
+        columns = {name: values[index].copy() for name, values in self.columns.items()}
+        labels = None if self.labels is None else self.labels.copy()
+        X, y, seed = self.X[index].copy(), self.y[index].copy(), int(self.seeds[index])
+        return Dataset(X, y, self.classes, seed, columns=columns, labels=labels)
+
     def subset(self, which: Which) -> Self:
         return type(self)(
             self.X[which],

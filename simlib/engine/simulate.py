@@ -116,9 +116,10 @@ class Simulation:
                     cell.rejected[:] = np.where(
                         np.isnan(found.p_value), np.nan, found.p_value < 1 - self.unit.level
                     )
-            effort = cell.fits, cell.train_rows, cell.smallest_fold, cell.largest_fold
-            for column, values in zip(effort, evaluation.effort(), strict=True):
-                column[:] = values
+            if index == 0 or scheme.assesses:  # else the metrics share their fits
+                later = out[:, index:]
+                later.fits[:], later.smallest_fold[:], later.largest_fold[:] = evaluation.effort()
+                later.train_rows[:] = evaluation.train_rows()
 
     def _by_metric(self, step: Callable[[slice], None], out: Outcomes, prefix: str) -> None:
         """All metrics at once; if that fails, each alone, so that one cannot spoil another."""

@@ -15,6 +15,7 @@ from simlib.ingest.arrays import numbers
 from simlib.ingest.encoding import Encoding
 
 MOST_DENSE_VALUES = 200_000_000
+_FRAMES = pd.DataFrame, pd.Series
 
 
 @dataclass(frozen=True)
@@ -23,16 +24,18 @@ class Given:
     y: Any
 
     def check_rows(self, n: int) -> None:
-        shape = (len(self.X),) if isinstance(self.X, list | tuple) else np.shape(self.X)
+        shape = (len(self.X),) if isinstance(self.X, (list, tuple)) else np.shape(self.X)
         if shape[:1] != (n,):
             raise InputError(f"X has shape {shape} and y ({n},): give a y for each row")
 
-    @cached_property
+    @property
     def encoded(self) -> tuple[Encoding, Floats] | None:
         """For a frame: its encoding, and its compact matrix."""
-        if isinstance(self.X, pd.DataFrame | pd.Series):
-            return Encoding.of(pd.DataFrame(self.X).infer_objects())
-        return None
+        return self._encoded if isinstance(self.X, _FRAMES) else None
+
+    @cached_property
+    def _encoded(self) -> tuple[Encoding, Floats]:
+        return Encoding.of(pd.DataFrame(self.X).infer_objects())
 
     def numbers(self, gaps: bool) -> Floats:
         """For a learner that takes nothing else."""

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.random import Generator
 
-from simlib.core.arrays import Floats, Ints, lengths, run_means, starts_of
+from simlib.core.arrays import Floats, Ints, lengths, run_means
 from simlib.core.splits import Splits, pack
 from simlib.errors import FitError
 from simlib.kinds.learners.base import Fits
@@ -20,26 +20,11 @@ from simlib.sampling.streams import Streams
 
 
 class Effort(NamedTuple):
-    """What an estimate took, for each dataset."""
+    """What an estimate took, for each dataset. Where it made no fit, the sizes are 0."""
 
-    fits: Floats
-    train_rows: Floats
-    smallest_fold: Floats
-    largest_fold: Floats
-
-    @classmethod
-    def of(cls, trained: Ints, tested: Ints, first: Ints) -> "Effort":
-        """From the splits' sizes. Dataset b has splits first[b] .. first[b + 1]."""
-        fits = lengths(first)
-        found = np.full((4, len(fits)), np.nan)
-        found[0], some = fits, np.unique(first)
-        if len(some) > 1:
-            found[1:, fits > 0] = [
-                run_means(trained.astype(float), some),
-                np.minimum.reduceat(tested, some[:-1]),
-                np.maximum.reduceat(tested, some[:-1]),
-            ]
-        return cls(*found)
+    fits: Ints
+    smallest_fold: Ints
+    largest_fold: Ints
 
 
 class Evaluation:
@@ -50,6 +35,10 @@ class Evaluation:
 
     def effort(self) -> Effort:
         """Of the latest estimate."""
+        raise NotImplementedError
+
+    def train_rows(self) -> Floats:
+        """Likewise, the mean size of its training sets."""
         raise NotImplementedError
 
     def splits_for(self, metric: Metric) -> Splits:
@@ -72,27 +61,27 @@ def evaluate(scheme: Scheme, fits: Fits, streams: Streams, level: float = 0.95) 
 class BySplits(Evaluation):
     def __init__(self, scheme: Scheme, fits: Fits, splits: Splits, level: float = 0.95) -> None:
         self._scheme, self._fits, self.splits, self._level = scheme, fits, splits, level
+        self._held: HeldOut | None = None
 
-    @cached_property
+    @property
     def held(self) -> HeldOut:
-        return hold_out(self._fits, self.splits, self._level)
+        self._held = self._held or hold_out(self._fits, self.splits, self._level)
+        return self._held
 
     def estimate(self, metric: Metric) -> Estimate:
         return self._scheme.estimate(self.held, metric.for_classes(self._fits.data.class_labels))
 
     def effort(self) -> Effort:
-        return self._effort
-
-    @cached_property
-    def _effort(self) -> Effort:
-        splits = self.splits
-        tested, first = lengths(splits.test_start), splits.first
+        tested, first = lengths(self.splits.test_start), self.splits.first
         return Effort(
-            (lengths(first) + self._scheme.simulated_fits()).astype(float),
-            run_means(splits.train_sizes(self._fits.data.n).astype(float), first),
+            lengths(first) + self._scheme.simulated_fits(),
             np.minimum.reduceat(tested, first[:-1]),
             np.maximum.reduceat(tested, first[:-1]),
         )
+
+    def train_rows(self) -> Floats:
+        splits = self.splits
+        return run_means(splits.train_sizes(self._fits.data.n).astype(float), splits.first)
 
     def splits_for(self, metric: Metric) -> Splits:
         return self.splits
@@ -132,6 +121,9 @@ class _OneByOne(_EachDataset):
     def effort(self) -> Effort:
         return Effort(*np.hstack([part.effort() for _, part in self._parts]))
 
+    def train_rows(self) -> Floats:
+        return np.hstack([part.train_rows() for _, part in self._parts])
+
 
 class _ByTrials(_EachDataset):
     _fitted: list[list[Splits]] = []  # noqa: RUF012
@@ -151,18 +143,27 @@ class _ByTrials(_EachDataset):
         return Estimate(value, lower=lower, upper=upper)
 
     def effort(self) -> Effort:
-        counts = np.zeros(len(self._fits.data), np.int64)
-        counts[: len(self._fitted)] = [sum(each.total for each in own) for own in self._fitted]
-        every = [each for own in self._fitted for each in own]
-        if not every:
-            return Effort.of(counts[:0], counts[:0], starts_of(counts))
-        changes, tested = (
-            np.concatenate([lengths(getattr(each, name)) for each in every])
-            for name in ("change_start", "test_start")
+        owner, tested = self._each_split("test_start")
+        fits = np.bincount(owner, minlength=len(self._fits.data))
+        smallest, largest = np.where(fits, np.iinfo(np.int64).max, 0), np.zeros_like(fits)
+        np.minimum.at(smallest, owner, tested)
+        np.maximum.at(largest, owner, tested)
+        return Effort(fits, smallest, largest)
+
+    def train_rows(self) -> Floats:
+        (owner, changes), count = self._each_split("change_start"), len(self._fits.data)
+        weights = np.concatenate(
+            [owner[:0], *(e.change_weights for own in self._fitted for e in own)]
         )
-        weights = starts_of(np.concatenate([each.change_weights for each in every]) - 1)
-        trained = self._fits.data.n + lengths(weights[starts_of(changes)])
-        return Effort.of(trained, tested, starts_of(counts))
+        added = np.bincount(owner.repeat(changes), weights - 1, count)
+        return self._fits.data.n + added / np.bincount(owner, minlength=count)
+
+    def _each_split(self, starts: str) -> tuple[Ints, Ints]:
+        """Of every split fitted so far: its dataset, and the length of its run in `starts`."""
+        counts = [sum(each.total for each in own) for own in self._fitted]
+        runs = [lengths(getattr(each, starts)) for own in self._fitted for each in own]
+        owner = np.arange(len(counts)).repeat(counts)
+        return owner, np.concatenate([owner[:0], *runs])
 
     def splits_for(self, metric: Metric) -> Splits:
         self.estimate(metric)

@@ -1,6 +1,9 @@
 """Which learners, schemes and metrics go together, and what task they imply."""
 
 from collections.abc import Iterable, Sequence
+from functools import reduce
+from itertools import chain
+from operator import or_
 
 from simlib.core.datasets import Shape
 from simlib.core.kind import BOTH_TASKS, Task
@@ -15,8 +18,8 @@ DEFAULT_METRICS = {"regression": "mse", "classification": "error_rate"}
 def implied_task(learners: Sequence[Learner], metrics: Sequence[Metric]) -> Task | None:
     """The first metric that suits only one task decides, and failing that the first learner."""
     suited = [metric.tasks for metric in metrics]
-    suited += [tuple(filter(learner.supports, BOTH_TASKS)) for learner in learners]
-    return next((tasks[0] for tasks in suited if len(tasks) == 1), None)
+    learnt = (tuple(filter(learner.supports, BOTH_TASKS)) for learner in learners)
+    return next((tasks[0] for tasks in chain(suited, learnt) if len(tasks) == 1), None)
 
 
 def mismatch(shape: Shape, learner: Learner, metric: Metric) -> str | None:
@@ -47,7 +50,6 @@ def pairing_refusal(scheme: Scheme, learner: Learner) -> str | None:
 
 def outputs_for(schemes: Iterable[Scheme], metrics: Iterable[Metric]) -> Outputs:
     """What the learner must give. A scheme that assesses may read anything."""
-    wanted = Outputs.ALL if any(scheme.assesses for scheme in schemes) else Outputs.NONE
-    for metric in metrics:
-        wanted |= metric.needed_outputs
-    return wanted
+    if any(scheme.assesses for scheme in schemes):
+        return Outputs.ALL
+    return reduce(or_, [metric.needed_outputs for metric in metrics])

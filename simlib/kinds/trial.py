@@ -39,7 +39,7 @@ class Trial:
     @cached_property
     def data(self) -> Dataset:
         """The scheme's own copy."""
-        return self._fits.data[0].take(np.arange(self._fits.data.n))
+        return self._fits.data.copy_of(0)
 
     @cached_property
     def rng(self) -> Generator:

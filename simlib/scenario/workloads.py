@@ -26,7 +26,7 @@ def workload_of(scheme: Scheme, population: Population, shape: Shape, metric: Me
                 return _of_splits(scheme, data, streams)
             trials = evaluate(scheme, Baseline().share(data), streams)
             trials.estimate(metric)
-            fits, _, _, largest = (int(np.nan_to_num(each[0])) for each in trials.effort())
+            fits, _, largest = (int(each[0]) for each in trials.effort())
             return Workload(fits, min(fits * largest, 100 * shape.n))  # it holds few at once
     return Workload(1, shape.n)
 
@@ -34,7 +34,7 @@ def workload_of(scheme: Scheme, population: Population, shape: Shape, metric: Me
 def _of_splits(scheme: Scheme, data: Datasets, streams: Streams) -> Workload:
     """Without keeping them, as they may be too many to hold."""
     fits = tested = unused = 0
-    for train, test, *_ in scheme.split(data[0].take(np.arange(data.n)), streams.generators()[0]):
+    for train, test, *_ in scheme.split(data.copy_of(0), streams.generators()[0]):
         sizes = [
             np.count_nonzero(each) if _is_mask(each) else np.size(each) for each in (train, test)
         ]

@@ -120,6 +120,19 @@ class LeastSquaresFits(Fits):
         )
         self._least_pivot = least_pivot(conditioning, learner.rounding(data.X))
 
+    def alone(self, index: int) -> Fits:
+        """With its part of the batch's factorisation."""
+        if self._underdetermined or self._space or len(self.data) == 1:
+            return super().alone(index)
+        one, part = object.__new__(type(self)), slice(index, index + 1)
+        Fits.__init__(one, self.learner, self.data.subset(part))
+        one._design = one.data.X if self._design is self.data.X else self._design[part]
+        one._alpha, one._columns = self._alpha, self._columns
+        one._underdetermined, one._space = False, None
+        one._Z, one._leverage, one._rank = self._Z[part], self._leverage[part], self._rank[part]
+        one._coefficients, one._least_pivot = self._coefficients[part], self._least_pivot[part]
+        return one
+
     def shortcut(self, splits: Splits) -> tuple[Predictions, Flags]:
         y, n = self.data.y, self.data.n
         if self._underdetermined:

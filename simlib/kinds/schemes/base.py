@@ -53,9 +53,8 @@ class Scheme(Kind):
 
     def splits(self, data: Datasets, streams: Streams) -> Splits:
         """Overriding this in place of `split` serves a whole batch at once."""
-        every = np.arange(data.n)
         generators = enumerate(streams.generators())
-        return pack((self.split(data[b].take(every), rng) for b, rng in generators), data.n)
+        return pack((self.split(data.copy_of(b), rng) for b, rng in generators), data.n)
 
     def estimate(self, held: HeldOut, metric: Metric) -> Estimate:
         raise NotImplementedError

@@ -25,8 +25,8 @@ class SklearnSplitter(PlainScheme):
     arguments: Any = Field(None, exclude=True)  # X, y and groups as the user holds them
 
     def splits(self, data: Datasets, streams: Streams) -> Splits:
-        every, generators = np.arange(data.n), enumerate(streams.generators())
-        listed = (self.split(data[b].take(every), rng) for b, rng in generators)
+        generators = enumerate(streams.generators())
+        listed = (self.split(data.copy_of(b), rng) for b, rng in generators)
         return pack(listed, data.n, keep_order=True)
 
     def split(self, data: Dataset, rng: Generator) -> Iterable[Sequence[ArrayLike]]:
