@@ -20,6 +20,8 @@ SETTINGS = {
     ],
     "pipeline": [{"steps": ["sklearn.impute.SimpleImputer", "sklearn.dummy.DummyRegressor"]}],
     "transformed": [{"learner": NEAR, "step": "sklearn.preprocessing.Binarizer", "when": "before"}],
+    "oversampled": [{"learner": NEAR, "method": "smote"}],
+    "shifted": [{"data": "logistic", "feature_shift": 1}],
     "forest": [{"trees": 2}],
     "tuned": [{"candidates": [NEAR, "baseline"], "inner": TWO_FOLDS}],
     "screened": [{"learner": NEAR, "keep": 2}],
@@ -56,6 +58,7 @@ def entries(family):
     return [{"kind": name, **each} for name in KINDS[family] for each in settings.get(name, [{}])]
 
 
+@pytest.mark.filterwarnings("ignore:scenario")
 @pytest.mark.parametrize("data", entries("data"), ids=str)
 def test_every_combination(data):
     scenario = {
@@ -74,7 +77,7 @@ def test_every_combination(data):
                 load_scenario(scenario | other | {family: entry})
                 suitable[family].append(entry)
             except simlib.InputError as error:
-                assert "is for" in str(error)  # noqa: PT017
+                assert "is for" in str(error) or "two classes" in str(error)  # noqa: PT017
     result = simlib.run(scenario | suitable)
     keys, listed = ["learner", "scheme", "metric"], result.record["entries"]
     accounted = [
@@ -86,5 +89,9 @@ def test_every_combination(data):
         product(*([entry["label"] for entry in listed[key]] for key in keys))
     )
     assert result.not_applicable.reason.str.len().gt(10).all()
-    assert result.summary.query("failed > 0")[[*keys, "failure"]].to_numpy().tolist() == []
+    # These two have no value for some fits, such as one that calls no row positive.
+    failed = result.summary.query("failed > 0")
+    excused = failed.metric.isin(["precision", "calibration_slope"])
+    excused &= failed.failure.str.contains("undefined|is NaN")
+    assert failed[~excused][[*keys, "failure"]].to_numpy().tolist() == []
     assert len(result.summary) > len(result.not_applicable)

@@ -99,9 +99,9 @@ def advise(
         expand("learners", "logistic" if table.data.classes else "ridge", catalog)[0].kind
     ]
     scored = scored or expand("metrics", DEFAULT_METRICS[found], catalog)[0].kind
-    if not (scored.has_influence and scored.in_sklearn()):
+    if not (scored.has_direction and scored.in_sklearn()):
         raise InputError(
-            f"{scored.label()}: advice needs a built-in metric with an error for each row"
+            f"{scored.label()}: advice needs a built-in metric that tells better from worse"
         )
     for each in learners:
         if reason := mismatch(Datasets.of(table.data).shape, each, scored):
@@ -109,7 +109,9 @@ def advise(
         if not (isinstance(each, Estimator) or each.in_sklearn("")):
             raise InputError(f"{each.kind}: pass a wrapper as a scikit-learn pipeline, in Python")
     with reproducible():
-        return _Adviser(table, scored, level, seed).advise(learners, budget)
+        return _Adviser(table, scored.for_classes(table.data.class_labels), level, seed).advise(
+            learners, budget
+        )
 
 
 class _Adviser:
@@ -239,7 +241,7 @@ class _Adviser:
             worst = max(1, round(len(losses) / 100))
             normal = 2 * np.log(len(losses)) / len(losses)  # the largest normal square's share
             if self.metric.is_share:
-                if losses.sum() < 5:
+                if (1 - losses if self.metric.higher_is_better else losses).sum() < 5:
                     doubts.append("Under five rows are misclassified, so any interval is doubtful.")
             elif (share := losses[:worst].sum() / losses.sum()) > max(_TOP_HEAVY, 2 * normal):
                 doubts.append(

@@ -19,11 +19,13 @@ class Trait(StrEnum):
     OUTSIDE_CODE = "outside code"  # a plug-in's, or another library's
     WRAPS = "wraps"
     COMPARES = "compares"
+    SHIFTED = "shifted"  # the truth is judged on another population
     LEAKS = "leaks"
     IN_SAMPLE = "in sample"  # tests on the training rows
     HELD_OUT = "held out"  # scores shuffled rows on fits to all the others, with no correction
     ONE_AT_A_TIME = "one at a time"
     HIGHER_IS_BETTER = "higher is better"
+    NO_DIRECTION = "no direction"
 
 
 class Kind(BaseModel):

@@ -20,7 +20,7 @@ from simlib.sampling.streams import Streams
 
 _BATCH_VALUES, _BATCH_REPLICATES = 2**19, 500
 FIRST_DATASET_SPLITS = 100
-NO_DEFINED_FOLD = "the metric is undefined in every fold: each has one class, or one value of y"
+NO_DEFINED_FOLD = "the metric is undefined in every fold, as where each has only one class"
 _ALL = slice(None)
 
 
@@ -53,7 +53,7 @@ class Simulation:
         return self.unit.data.kind.datasets(self.unit.shape.n, streams)
 
     def share(self, data: Datasets) -> Fits:
-        if self.unit.data.kind.is_plug_in():
+        if self.unit.data.kind.runs_outside_code():
             check_gaps(data.X, self._learner)
         return self._learner.share(data, outputs_for(self._schemes, self._metrics))
 

@@ -1,4 +1,4 @@
-"""The area under the ROC curve, for many sets of rows."""
+"""The areas under the ROC and the precision-recall curve, for many sets of rows."""
 
 import numpy as np
 
@@ -40,4 +40,36 @@ def auc_values(score: Floats, order: Ints, positive: Floats, starts: Ints) -> Fl
         for row in rows:
             share = positive[row] / positives + (1 - positive[row]) / negatives
             out[row] = area + len(rows) * (out[row] - area * share)
+    return out
+
+
+@kernel
+def precision_values(score: Floats, order: Ints, positive: Floats, starts: Ints) -> Floats:
+    """Likewise for average precision. Rows are taken from the lowest score up, so that each meets
+    the precisions that it enters before its own."""
+    out = np.full(len(score), np.nan)
+    for s in range(len(starts) - 1):
+        rows = order[starts[s] : starts[s + 1]]
+        positives = 0.0
+        for row in rows:
+            positives += positive[row]
+        if not 0 < positives < len(rows):
+            continue
+        area, above, gained, diluted, first = 0.0, positives, 0.0, 0.0, 0
+        while first < len(rows):
+            last, tied = first + 1, positive[rows[first]]
+            while last < len(rows) and score[rows[last]] == score[rows[first]]:
+                tied += positive[rows[last]]
+                last += 1
+            count = len(rows) - first
+            precision = above / count
+            area += tied * precision / positives
+            gained += tied / count
+            diluted += tied * precision / count
+            for row in rows[first:last]:
+                out[row] = positive[row] * (precision + gained) - diluted
+            above -= tied
+            first = last
+        for row in rows:
+            out[row] = area + len(rows) * (out[row] - area * positive[row]) / positives
     return out

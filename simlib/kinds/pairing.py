@@ -29,7 +29,13 @@ def mismatch(shape: Shape, learner: Learner, metric: Metric) -> str | None:
         return f"{metric.label()} is not a metric for {shape.task}"
     if learner.compares and metric.has_finish:
         return f"a difference in {metric.label()} is not a mean over rows"
-    if metric.needs_probabilities and not learner.gives_probabilities():
+    if reason := metric.refusal(shape):
+        return reason
+    if (
+        shape.classes
+        and Outputs.PROBABILITY in metric.needed_outputs
+        and not learner.gives_probabilities()
+    ):
         return f"{metric.label()} needs class probabilities, which the learner does not give"
     if metric.needs_ranking and not learner.gives_ranking():
         return (

@@ -52,7 +52,9 @@ class HeldOut:
     def scores(self, metric: Metric, starts: Ints, rows: Which = slice(None)) -> Floats:
         """The unfinished score of each run, of all the test rows or of some."""
         y = self.y[rows]
-        if metric.has_influence:  # subtracting row by row loses fewer digits
+        if (
+            len(self.terms) > 1 and metric.has_influence
+        ):  # subtracting row by row loses fewer digits
             values = self._summed(lambda each: metric.row_values(y, each.take(rows), starts))
             return run_means(values, starts)
         return self._summed(lambda each: metric.scores(y, each.take(rows), starts))

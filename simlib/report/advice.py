@@ -68,7 +68,13 @@ def advice(chapters: Sequence[Evidence]) -> Table | None:
 
 def _is_plain(evidence: Evidence, setting: Setting) -> bool:
     """A contest of schemes on independent rows, and not a demonstration of something else."""
-    special = Trait.DEPENDENT, Trait.WRAPS, Trait.HIGHER_IS_BETTER
+    special = (
+        Trait.DEPENDENT,
+        Trait.SHIFTED,
+        Trait.WRAPS,
+        Trait.HIGHER_IS_BETTER,
+        Trait.NO_DIRECTION,
+    )
     plain = not any(
         evidence.has(key, setting.keys[key], *special) for key in ("data", "learner", "metric")
     )

@@ -68,6 +68,11 @@ class Setting:
     def n(self) -> int:
         return int(self.keys["n"])
 
+    @property
+    def first(self) -> Cell:
+        """Any one, for the truth that they share."""
+        return next(iter(self.cells.values()))
+
     def ratio(self, scheme: str, versus: str, measure: str = "rmse") -> Ratio:
         if scheme == versus:
             return Ratio(1.0, 0.0)
@@ -152,8 +157,8 @@ class Evidence:
         """Whether an entry has any of these."""
         return any(trait in self.entries[key][label]["traits"] for trait in traits)
 
-    def any_has(self, key: str, trait: Trait) -> bool:
-        return any(self.has(key, label, trait) for label in self.entries[key])
+    def any_has(self, key: str, *traits: Trait) -> bool:
+        return any(self.has(key, label, *traits) for label in self.entries[key])
 
     def schemes_with(self, trait: Trait) -> list[str]:
         return [label for label in self.schemes if self.has("scheme", label, trait)]
@@ -207,16 +212,22 @@ class Evidence:
     @cached_property
     def sweep(self) -> Sweep | None:
         """The number with the most values, if any has two."""
-        options = [Sweep("n", "n")] + [
-            Sweep(key, name)
-            for key in ("data", "learner")
-            for name in dict.fromkeys(n for e in self.entries[key].values() for n in e["swept"])
-        ]
+        return self._widest([Sweep("n", "n"), *self._sweeps("data"), *self._sweeps("learner")])
+
+    @cached_property
+    def learner_sweep(self) -> Sweep | None:
+        return self._widest(self._sweeps("learner"))
+
+    def _sweeps(self, key: str) -> list[Sweep]:
+        names = dict.fromkeys(name for each in self.entries[key].values() for name in each["swept"])
+        return [Sweep(key, name) for name in names]
+
+    def _widest(self, options: list[Sweep]) -> Sweep | None:
         counts = {
             each: len({self.position(s, each) for s in self.settings} - {None}) for each in options
         }
-        widest = max(options, key=counts.__getitem__)
-        return widest if counts[widest] > 1 else None
+        widest = max(options, key=counts.__getitem__, default=None)
+        return widest if widest and counts[widest] > 1 else None
 
     def position(self, setting: Setting, sweep: Sweep) -> float | None:
         if sweep.key == "n":
@@ -256,8 +267,8 @@ class Evidence:
 
     @cached_property
     def has_scores(self) -> bool:
-        """Whether higher is better in some metric, which then is no error."""
-        return self.any_has("metric", Trait.HIGHER_IS_BETTER)
+        """Whether some metric is no error, of which less is better."""
+        return self.any_has("metric", Trait.HIGHER_IS_BETTER, Trait.NO_DIRECTION)
 
     @cached_property
     def relative(self) -> bool:

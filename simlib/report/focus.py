@@ -6,6 +6,7 @@ from typing import NamedTuple
 from simlib.report.evidence import Evidence
 from simlib.report.findings.bias import bias, bias_in_full
 from simlib.report.findings.effects import cost, folds, rivals, variance
+from simlib.report.findings.flexibility import turning_points
 from simlib.report.findings.intervals import coverage, tests
 from simlib.report.findings.learners import choosing, true_errors
 from simlib.report.findings.ranking import accuracy, best, size
@@ -36,6 +37,7 @@ FOCUSES: dict[str | None, Focus] = {
     "bias": Focus([bias_in_full, best], ["overview", "dependent splits"], "bias"),
     "ranking": Focus([best, rivals, bias], ["fits"]),
     "learners": Focus([true_errors, bias], ["beside"]),
+    "flexibility": Focus([turning_points], ["flexibility"]),
     "choice": Focus([choosing], ["choosers"], lists_choices=True),
     "coverage": Focus([coverage], ["width", "cost", "zips"]),
     "tests": Focus([tests], ["rejections"]),

@@ -23,6 +23,8 @@ def choice_rows(simulated: Sequence[tuple[Unit, Outcomes]]) -> Iterator[Columns]
             continue
         for s, scheme in enumerate(unit.schemes):
             for m, metric in enumerate(unit.metrics):
+                if not metric.kind.has_direction:
+                    continue
                 sign = -1 if metric.kind.higher_is_better else 1
                 rivals[scheme.label, metric.label, sign].append(
                     (found.estimate[s, m], found.truth[s, m])

@@ -28,6 +28,7 @@ Focus = Literal[
     "bias",
     "ranking",
     "learners",
+    "flexibility",
     "choice",
     "coverage",
     "tests",

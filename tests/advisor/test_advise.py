@@ -79,6 +79,9 @@ def test_encoding_and_imputing_happen_inside_each_split(frame, written):
             "last_block",
             {"time": "day"},
         ),
+        ("lda", {"kind": "f1", "positive": "it's high"}, "leave_group_out", {"group": "who"}),
+        ("knn", "average_precision", "leave_group_out", {"group": "who"}),
+        ("knn", "mcc", "leave_group_out", {"group": "who"}),
         ("lda", "brier", "leave_group_out", {"group": "who"}),
         ("knn", "auc", "leave_group_out", {"group": "who"}),
         ("knn", "log_loss", "leave_group_out", {"group": "who"}),
@@ -101,7 +104,7 @@ def test_the_code_gives_the_same_estimate_where_the_splits_are_fixed(
             prepared(learner, table.encoding, table.data, False).share(data),
             scheme.splits(data, STREAMS),
         ),
-        metric,
+        metric.for_classes(table.data.class_labels),
     )
     theirs = executed(snippet(table, learner, scheme, metric, None, False), table=table.frame)
     assert theirs == pytest.approx(ours.value[0], rel=1e-3)  # scikit-learn's solvers stop early

@@ -1,6 +1,7 @@
 """Findings from tables with planted effects."""
 
 import re
+from typing import get_args
 
 import numpy as np
 import pytest
@@ -10,10 +11,10 @@ from simlib.api.run import full_record, tabulate
 from simlib.engine.outcomes import Outcomes
 from simlib.report.advice import advice
 from simlib.report.evidence import Evidence, Measured
-from simlib.report.focus import findings
+from simlib.report.focus import FOCUSES, findings
 from simlib.report.wording import number
 from simlib.results.result import Result
-from simlib.scenario.model import load_scenario
+from simlib.scenario.model import Focus, load_scenario
 
 SCHEMES = [{"kind": "kfold", "folds": [2, 10]}, "loo"]
 
@@ -140,3 +141,24 @@ def test_coverage_and_false_alarms_name_the_method_that_fails():
     testing = findings(Evidence(simlib.run(scenario | {"learners": versus})))
     assert testing[0].startswith("Where the two learners are equal, naive at 5%")
     assert testing[1] == "False alarms are never clearly over 5% for sound."
+
+
+def test_the_u_curve_names_where_the_truth_turns_and_where_training_error_misleads():
+    learner = {"kind": "tree", "min_leaf": 1, "max_depth": [1, 3, 12]}
+    scenario = {"n": 200, "data": "sine", "learners": learner, "focus": "flexibility"}
+    result = simlib.run(scenario | {"schemes": ["resubstitution", "kfold"]}, 40)
+    [text] = findings(Evidence(result))
+    assert "is lowest at max depth 3" in text
+    assert "and so is the mean estimate of 10-fold. By training error it looks lowest at 12" in text
+    assert list(result.figures()) == ["against-flexibility"]
+
+
+def test_learners_are_better_or_worse_by_each_metric():
+    scenario = {"n": 100, "data": "logistic", "learners": ["baseline", "lda"], "schemes": "holdout"}
+    result = simlib.run(scenario | {"metrics": ["auc", "brier"], "focus": "learners"}, 20)
+    for text in findings(Evidence(result))[:2]:
+        assert re.fullmatch(r"In true .+, baseline, at .+, is worse than LDA, at .+", text)
+
+
+def test_every_focus_that_a_scenario_may_name_is_known():
+    assert set(FOCUSES) == {None, *get_args(Focus)}

@@ -65,7 +65,14 @@ def test_a_score_has_the_truth_of_the_whole_population():
 
 @pytest.mark.parametrize("data", [CLASSES["data"], {"kind": "table", "name": "anes96"}], ids=str)
 def test_scorers_functions_and_plug_ins_agree_with_each_other_and_with_our_own(data):
-    listed = ["error_rate", "auc", "accuracy", "roc_auc", metrics.f1_score, F1()]
+    listed = [
+        "error_rate",
+        "auc",
+        {"kind": "sklearn", "scorer": "accuracy"},
+        "roc_auc",
+        metrics.f1_score,
+        F1(),
+    ]
     scheme = {"kind": "kfold", "folds": 2, "average": "folds"}
     rows = run(**CLASSES | {"data": data}, schemes=scheme, metrics=listed, replicates=4).replicates
     error, auc, accuracy, roc_auc, function, own = (

@@ -2,12 +2,13 @@
 
 import math
 from collections.abc import Iterable
+from typing import cast
 
 import numpy as np
 
 from simlib.core.arrays import Floats, Which
 from simlib.core.formulas import Formula
-from simlib.core.laws import NoiseLaw
+from simlib.core.laws import ClassLaw, NoiseLaw
 from simlib.core.predictions import LinearForm, Predictions
 from simlib.core.quadrature import panels
 from simlib.engine.truth.sampled import VALUES_AT_ONCE, point_losses
@@ -26,15 +27,16 @@ def exact_loss(rows: NewRows, fits: Fits, metric: Metric) -> Floats | None:
         return _r2(rows, fits)
     if metric.closed_form is Formula.AUC and fits.ignores_features:
         return np.full(len(fits.data), 0.5)
-    if rows.is_pure_guesswork() and (chance := metric.score_of_guessing(fits.data.classes)):
+    chance = metric.score_of_guessing(fits.data.classes) if rows.is_pure_guesswork() else None
+    if chance is not None:
         fits.predict(slice(None), fits.data.X[:, :1])  # a fit that fails has no truth
         return np.full(len(fits.data), chance)
     if form and metric.closed_form:
         loss = rows.linear_loss(metric.closed_form, form)
         if loss is not None:
-            return loss
+            return metric.of_closed_form(loss)
     if not metric.is_mean_loss:
-        return None
+        return _on_logit_nodes(rows, form, metric) if form else None
     if fits.ignores_features and (shares := rows.class_shares()) is not None:
         chances = np.tile(shares[:, None], len(fits.data))
         return metric.over_classes(chances, fits.predict(slice(None), fits.data.X[:, :1]))
@@ -45,6 +47,19 @@ def exact_loss(rows: NewRows, fits: Fits, metric: Metric) -> Floats | None:
     if loss is None and metric.closed_form is Formula.SQUARED:
         return _polynomials_squared_error(rows, fits)
     return loss
+
+
+def _on_logit_nodes(rows: NewRows, form: LinearForm, metric: Metric) -> Floats | None:
+    """For a metric of a whole set: that of the nodes, each weighed in each class."""
+    takes_weights = type(metric).weighted_scores is not Metric.weighted_scores
+    if not (takes_weights and (nodes := rows.logit_nodes(form))):
+        return None
+    logit = np.hstack([each for each, _ in nodes])
+    mass = np.hstack(
+        [weight[..., None] * cast(ClassLaw, law).probability for _, (weight, law) in nodes]
+    )
+    starts = np.arange(len(logit) + 1) * logit.shape[1]
+    return metric.weighted_scores(mass.reshape(-1, 2), Predictions.of_logits(logit.ravel()), starts)
 
 
 def _polynomials_squared_error(rows: NewRows, fits: Fits) -> Floats | None:

@@ -30,6 +30,7 @@ class Oracle:
         self, fits: Fits, metrics: Sequence[Metric], streams: Streams
     ) -> tuple[Floats, Floats]:
         """Metrics x datasets: the truth, and its own standard error."""
+        metrics = [each.for_classes(fits.data.class_labels) for each in metrics]
         truth, spread = np.zeros((2, len(metrics), len(fits.data)))
         for side, (sign, term) in enumerate(fits.terms()):
             value, error = self._one_side(term, metrics, streams, side)
@@ -42,12 +43,11 @@ class Oracle:
         truth, error = np.zeros((2, len(metrics), len(fits.data)))
         rows, together = self._population.new_rows(fits.data), defaultdict(list)
         for index, metric in enumerate(metrics):
-            labelled = metric.for_classes(fits.data.class_labels)
-            loss = exact_loss(rows, fits, labelled)
+            loss = exact_loss(rows, fits, metric)
             if loss is not None:
                 truth[index] = metric.finish(loss)
             elif not metric.has_influence:
-                score, step = sampled_score(rows, fits, labelled, streams)
+                score, step = sampled_score(rows, fits, metric, streams)
                 truth[index], error[index] = _finished(metric, score, step)
             else:  # a metric that pools its test sets must not see those drawn for another
                 together[-1 if metric.is_mean_loss else index].append(index)

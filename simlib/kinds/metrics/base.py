@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from simlib.core.arrays import Floats, Ints, run_means
+from simlib.core.datasets import Shape
 from simlib.core.formulas import Formula
 from simlib.core.kind import BOTH_TASKS, Kind, Task, Trait
 from simlib.core.laws import ClassLaw, Law, NoiseLaw
@@ -24,6 +25,7 @@ class Metric(Kind):
     needs_probabilities: ClassVar[bool] = False
     needs_ranking: ClassVar[bool] = False  # probabilities or a decision function
     higher_is_better: ClassVar[bool] = False
+    has_direction: ClassVar[bool] = True  # if not, it cannot tell which learner is better
     within_folds: ClassVar[bool] = False  # whether schemes average folds unless told to pool
     value_range: ClassVar[tuple[float, float]] = (-math.inf, math.inf)
     is_share: ClassVar[bool] = False  # of rows, so that each loss is 0 or 1
@@ -67,6 +69,10 @@ class Metric(Kind):
             return Outputs.PROBABILITY
         return Outputs.RANKING if self.needs_ranking else Outputs.NONE
 
+    def refusal(self, shape: Shape) -> str | None:
+        """Why this metric is not for datasets of this shape, if it is not."""
+        return None
+
     def averages_folds(self, single_rows: bool) -> bool:
         """Where the scheme does not say. `single_rows` is whether each fold has only one."""
         return self.within_folds
@@ -84,6 +90,8 @@ class Metric(Kind):
         return None
 
     def traits(self) -> list[Trait]:
+        if not self.has_direction:
+            return [Trait.NO_DIRECTION]
         return [Trait.HIGHER_IS_BETTER] if self.higher_is_better else []
 
     def scores(self, y: NDArray[Any], predictions: Predictions, starts: Ints) -> Floats:
@@ -97,6 +105,15 @@ class Metric(Kind):
         if found.size != len(runs):
             raise FitError(f"{self.kind} must give one score for a set of rows")
         return found.ravel()
+
+    def weighted_scores(
+        self, mass: Floats, predictions: Predictions, starts: Ints
+    ) -> Floats | None:
+        """`scores`, where each row has a mass in each class, as a quadrature's nodes do."""
+        return None
+
+    def of_closed_form(self, value: Floats) -> Floats:
+        return value
 
     def row_values(self, y: NDArray[Any], predictions: Predictions, starts: Ints) -> Floats:
         """Each run's score plus each row's influence on it. For a mean loss, the row's loss."""
@@ -135,6 +152,8 @@ class Metric(Kind):
 
     def no_information(self, y: NDArray[Any], predictions: Predictions, classes: int) -> Floats:
         """For datasets x rows of y: the mean loss over all pairs of a label and a prediction."""
+        if not self.is_mean_loss:
+            return np.full(len(y), self.score_of_guessing(classes), float)
         if classes:
             shares = np.eye(classes)[y].mean(axis=1, keepdims=True)
             losses = self.expected_losses(

@@ -35,6 +35,33 @@ class ErrorRate(Metric):
         return 1 - chances[predictions.value, np.arange(chances.shape[1])]
 
 
+class Accuracy(Metric):
+    """The share of rows given the right class."""
+
+    kind = "accuracy"
+    yields_name = True
+    tasks = ("classification",)
+    higher_is_better = True
+    value_range = (0, 1)
+    is_share = True
+    closed_form = Formula.ZERO_ONE
+
+    def in_sklearn(self) -> str:
+        return "metrics.accuracy_score(seen, predicted)"
+
+    def score_of_guessing(self, classes: int) -> float:
+        return 1 / classes
+
+    def of_closed_form(self, value: Floats) -> Floats:
+        return 1 - value
+
+    def loss(self, y: Ints, predictions: Predictions) -> Flags:
+        return y == predictions.value
+
+    def over_classes(self, chances: Floats, predictions: Predictions) -> Floats:
+        return chances[predictions.value, np.arange(chances.shape[1])]
+
+
 class Brier(Metric):
     """Squared error of the probabilities, summed over classes and halved if there are two."""
 

@@ -44,6 +44,10 @@ class LinearSignal(KnownPopulation):
 
     @cached_property
     def beta(self) -> Floats:
+        return self.given_beta
+
+    @cached_property
+    def given_beta(self) -> Floats:
         p = self.feature_count()
         if self.coefficients is not None:
             return np.pad(self.coefficients, (0, p - len(self.coefficients)))

@@ -1,6 +1,11 @@
 """Two classes whose log odds are linear in normal features."""
 
+from collections.abc import Callable
+from functools import cached_property
+from typing import Any, Self
+
 import numpy as np
+from pydantic import Field, model_validator
 from scipy.special import expit, ndtr, owens_t
 
 from simlib.core.arrays import Floats
@@ -36,13 +41,46 @@ class LogisticPopulation(LinearSignal):
 
     intercept: float = 0.0
     """The log odds at X = 0. A negative one makes class 1 rare."""
+    prevalence: float | None = Field(None, ge=1e-4, le=1 - 1e-4)
+    """Class 1's share, in place of `intercept`."""
+    auc: float | None = Field(None, ge=0.5, le=0.995)
+    """The best AUC that any model can reach, in place of `signal`. It scales `coefficients`."""
+
+    @model_validator(mode="after")
+    def _check_targets(self) -> Self:
+        for own, other in [("prevalence", "intercept"), ("auc", "signal")]:
+            if getattr(self, own) is not None and other in self.model_fields_set:
+                raise ValueError(f"give {own} or {other}, not both")
+        if self.auc and self.auc > 0.5 and not self.given_beta.any():
+            raise ValueError("auc: the coefficients are all zero")
+        return self
+
+    @cached_property
+    def beta(self) -> Floats:
+        if self.auc is None:
+            return self.given_beta
+        if self.auc == 0.5:
+            return 0 * self.given_beta
+        signal = _root(lambda sd: _share_and_auc(self._level_at(sd), sd)[1] - self.auc, 0, 100)
+        return self.given_beta * signal / np.sqrt(self.covariance(self.given_beta, self.given_beta))
+
+    @cached_property
+    def level(self) -> float:
+        """The intercept, as given or as found."""
+        return self._level_at(float(np.sqrt(self.covariance(self.beta, self.beta))))
+
+    def _level_at(self, signal: float) -> float:
+        if self.prevalence is None or self.prevalence == 0.5:
+            return self.intercept
+        reach = 10 + 4 * signal
+        return _root(lambda b: _share_and_auc(b, signal)[0] - self.prevalence, -reach, reach)
 
     def points(self, source: Source) -> tuple[Floats, ClassLaw]:
         X = self.correlate(source.normal(self.feature_count()))
-        return X, _law(expit(self.intercept + X @ self.beta))
+        return X, _law(expit(self.level + X @ self.beta))
 
     def is_pure_guesswork(self) -> bool:
-        return self.intercept == 0 and not self.beta.any()
+        return self.level == 0 and not self.beta.any()
 
     def _along_fit(self, form: LinearForm) -> tuple[Floats, Floats, Floats]:
         """The fitted logit's SD, and the true logit's slope on it and residual variance."""
@@ -58,7 +96,7 @@ class LogisticPopulation(LinearSignal):
         sd, slope, left = (part[:, None] for part in self._along_fit(form))
         spread = np.sqrt(slope**2 + left + _VARIANCES)
         rho, rest = slope / spread, np.sqrt(left + _VARIANCES) / spread
-        h, k = np.clip((form.intercept[:, None] - THRESHOLD) / sd, -40, 40), self.intercept / spread
+        h, k = np.clip((form.intercept[:, None] - THRESHOLD) / sd, -40, 40), self.level / spread
         h, k = (np.where(value == 0, 1e-30, value) for value in (h, k))
         halves = owens_t(h, (k / h - rho) / rest) + owens_t(k, (h / k - rho) / rest)
         return ((2 * halves + (h * k < 0)) * _WEIGHTS).sum(axis=1)
@@ -71,17 +109,15 @@ class LogisticPopulation(LinearSignal):
     def _auc(self, form: LinearForm) -> Floats:
         cuts = np.tile(np.linspace(-4.5, 4.5, 10), (len(form.slopes), 1))
         _, weight, chance = self._chance_along(form, cuts)
-        positive, negative = weight * chance, weight * (1 - chance)
-        beaten = (positive * running_integral(negative)).sum(axis=1)
-        return beaten / (positive.sum(axis=1) * negative.sum(axis=1))
+        return _auc_along(weight, chance)
 
     def _chance_along(self, form: LinearForm, cuts: Floats) -> tuple[Floats, Floats, Floats]:
         """Nodes and weights for the standardised fitted logit, and class 1's chance at each."""
         _, slope, left = self._along_fit(form)
         blur = np.sqrt(1 + left / 3)
-        turning = graded(np.copysign(1, slope) * self.intercept / blur, np.abs(slope) / blur)
+        turning = graded(np.copysign(1, slope) * self.level / blur, np.abs(slope) / blur)
         z, weight = standard_nodes(cuts, turning)
-        centre, chance = self.intercept + slope[:, None] * z, np.zeros_like(z)
+        centre, chance = self.level + slope[:, None] * z, np.zeros_like(z)
         for variance, share in zip(_VARIANCES, _WEIGHTS, strict=True):
             chance += share * ndtr(centre / np.sqrt(left + variance)[:, None])
         return z, weight, chance
@@ -89,11 +125,31 @@ class LogisticPopulation(LinearSignal):
     def line_edges(self) -> Floats | None:
         if self.feature_count() > 1:
             return None
-        turning = (GRADED - self.intercept) / (self.beta[0] or 1.0)
+        turning = (GRADED - self.level) / (self.beta[0] or 1.0)
         return np.concatenate([np.linspace(-9, 9, 19), np.clip(turning, -9, 9)])
 
     def line_pieces(self, x: Floats) -> list[Piece]:
-        return [Piece(normal_density(x), _law(expit(self.intercept + x * self.beta[0])))]
+        return [Piece(normal_density(x), _law(expit(self.level + x * self.beta[0])))]
+
+
+def _share_and_auc(level: float, signal: float) -> tuple[Any, Any]:
+    """Class 1's share, and the AUC of the true log odds, which are normal."""
+    z, weight = standard_nodes(graded(np.array([level]), np.array([signal])))
+    chance = expit(level + signal * z)
+    return (weight * chance).sum(), _auc_along(weight, chance)[0]
+
+
+def _auc_along(weight: Floats, chance: Floats) -> Floats:
+    """From class 1's chance at a quadrature's nodes, which rise with the score."""
+    positive, negative = weight * chance, weight * (1 - chance)
+    beaten = (positive * running_integral(negative)).sum(axis=1)
+    return beaten / (positive.sum(axis=1) * negative.sum(axis=1))
+
+
+def _root(function: Callable[[float], float], low: float, high: float) -> float:
+    from scipy.optimize import brentq  # which is slow to import
+
+    return float(brentq(function, low, high, xtol=1e-13))
 
 
 def _law(chance: Floats) -> ClassLaw:

@@ -67,8 +67,10 @@ class Bootstrap(Scheme):
             chance = metric.no_information(
                 held.data.y, held.predictions.take(full), held.data.classes
             )
-            excess = np.minimum(out_of_bag, chance) - apparent
-            rate = np.where(excess > 0, excess / np.where(excess > 0, chance - apparent, 1), 0)
+            sign = -1 if metric.higher_is_better else 1
+            excess = sign * np.minimum(sign * out_of_bag, sign * chance) - apparent
+            overfits = sign * excess > 0
+            rate = np.where(overfits, excess / np.where(overfits, chance - apparent, 1), 0)
             blend += excess * 0.368 * 0.632 * rate / (1 - 0.368 * rate)
         return Estimate(metric.finish(blend), undefined)
 
@@ -80,8 +82,11 @@ class Bootstrap(Scheme):
         return self.variant != "632plus"
 
     def metric_refusal(self, shape: Shape, metric: Metric) -> str | None:
-        if self.variant == "632plus" and (metric.higher_is_better or not metric.is_mean_loss):
-            return f".632+ is defined for a mean loss, which {metric.label()} is not"
+        known = metric.is_mean_loss or metric.score_of_guessing(shape.classes) is not None
+        if self.variant == "632plus" and not known:
+            return (
+                f".632+ needs the score of a useless model, which is unknown for {metric.label()}"
+            )
         return None
 
     def workload(self, shape: Shape) -> Workload:

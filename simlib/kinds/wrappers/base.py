@@ -13,6 +13,7 @@ from simlib.core.predictions import Outputs, Predictions
 from simlib.core.splits import Splits
 from simlib.errors import FitError
 from simlib.kinds.learners.base import Fits, Learner
+from simlib.kinds.metrics.base import Metric
 from simlib.kinds.schemes.base import Scheme
 from simlib.sampling.streams import Streams
 
@@ -31,6 +32,8 @@ class Wrapper(Learner):
             for part in self.parts()
         ):
             raise ValueError("inner: that scheme cannot be an inner one")
+        if any(isinstance(part, Metric) and not part.has_direction for part in self.parts()):
+            raise ValueError("metric: neither more nor less of it is better")
         if not (self.supports("regression") or self.supports("classification")):
             raise ValueError("some of the learners are for regression and some for classification")
         return self

@@ -28,7 +28,7 @@ def tick_text(value: float, share: bool = False) -> str:
         return f"{tick_text(value)}×"
     value = round(value * 100, 10) if share else value
     plain = f"{value:,.0f}" if 1000 <= abs(value) < 1e5 else f"{value:z.4g}"
-    return plain.replace("e+0", "e").replace("e-0", "e-").replace("-", "−") + "%" * share
+    return plain.replace("e+0", "e").replace("e-0", "e-").replace("-", "−") + ("%" if share else "")
 
 
 def linear_ticks(axis: Axis, share: bool = False) -> None:

@@ -7,7 +7,7 @@ import pandas as pd
 
 from simlib.core.kind import Trait
 from simlib.report.evidence import Evidence, Setting, is_heavy
-from simlib.report.figures import curves, dots, intervals, rows, splits
+from simlib.report.figures import curves, dots, flexibility, intervals, rows, splits
 from simlib.report.figures.canvas import Plot
 from simlib.report.figures.palette import Palette
 from simlib.report.focus import focus_of
@@ -29,6 +29,7 @@ def plots(evidence: Evidence, palette: Palette) -> list[Plot]:
         "sweep": lambda: curves.against_sweep(evidence, palette, first),
         "fits": lambda: curves.against_fits(evidence, palette, peers),
         "curve": lambda: curves.learning_curve(evidence, palette),
+        "flexibility": lambda: flexibility.against_flexibility(evidence, palette),
         "beside": lambda: rows.beside_truth(evidence, palette, evidence.settings),
         "scatter": lambda: dots.against_truth(evidence, palette, example, replicates()),
         "luck": lambda: dots.luck_of_the_split(evidence, palette, example, replicates()),

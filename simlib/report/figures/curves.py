@@ -176,7 +176,11 @@ def against_fits(evidence: Evidence, palette: Palette, settings: Sequence[Settin
         for key, line in points.items():
             mark(axes, line, key)
 
-    joined = " A line joins a scheme to its repeated forms." * any(s[1:] for s in lines.values())
+    joined = (
+        " A line joins a scheme to its repeated forms."
+        if any(s[1:] for s in lines.values())
+        else ""
+    )
     panels = [Panel(s.name, partial(draw, s), f"RMSE against fits{at(s.name)}") for s in settings]
     return Plot(
         "against-fits", f"RMSE against the fits spent.{joined} {_BARS}", panels, list(lines), 2.3
@@ -188,7 +192,7 @@ def learning_curve(evidence: Evidence, palette: Palette) -> Plot | None:
     schemes = [s for s in evidence.validators() if evidence.has("scheme", s, Trait.HELD_OUT)][
         :_MOST_LINES
     ]
-    independent = not evidence.any_has("data", Trait.DEPENDENT)
+    independent = not evidence.any_has("data", Trait.DEPENDENT, Trait.SHIFTED)
     if len(schemes) < 3 or not independent or evidence.has_scores:
         return None
     keys = {
@@ -201,7 +205,7 @@ def learning_curve(evidence: Evidence, palette: Palette) -> Plot | None:
 
     def draw(run: Sequence[Setting], axes: Axes) -> None:
         cells = [cell for each in run[:4] for scheme, cell in each.cells.items() if scheme in keys]
-        firsts = [next(iter(each.cells.values())) for each in run[:4]]
+        firsts = [each.first for each in run[:4]]
         truths = [Point(cell.n, cell.truth, cell.truth_mcse) for cell in firsts]
         points = [Point(c.train_rows, c.estimate, c.estimate_mcse, is_heavy(c)) for c in cells]
         ends = [point.x for point in truths] + [

@@ -72,7 +72,7 @@ def coverage(evidence: Evidence) -> list[str]:
         )
         show = percent if evidence.relative else number
         width = " to ".join(dict.fromkeys(map(show, (widths[0], widths[-1]))))
-        unit = " of the true error" * evidence.relative
+        unit = " of the true error" if evidence.relative else ""
         found.append(
             f"The interval of {evidence.scheme(scheme)} covers in {_span(own)}, with a median "
             f"width of {width}{unit}."

@@ -5,6 +5,7 @@ from collections import defaultdict
 import numpy as np
 import pandas as pd
 
+from simlib.core.kind import Trait
 from simlib.engine.measures import mean_and_error
 from simlib.report.cells import Cell, rows_of
 from simlib.report.evidence import ENOUGH, Evidence, Measured, Setting
@@ -20,30 +21,43 @@ def true_errors(evidence: Evidence) -> list[str]:
         rivals[each.keys["data"], each.n, each.keys["metric"]].append(each)
     found = []
     for group in [group for group in rivals.values() if group[1:]][:_MOST_SENTENCES]:
-        low, *_, high = sorted(group, key=lambda each: _first(each).truth)
+        low, *_, high = sorted(group, key=lambda each: each.first.truth)
         gaps = (_truths(evidence, high) - _truths(evidence, low)).to_numpy()
-        value, mcse = np.array(mean_and_error(gaps)) / (
-            _first(low).truth if evidence.relative else 1
-        )
+        value, mcse = np.array(mean_and_error(gaps)) / (low.first.truth if evidence.relative else 1)
         gap = Measured(value, mcse if np.isfinite(gaps).sum() >= ENOUGH else np.nan)
         above, below = (evidence.name("learner", each.keys["learner"]) for each in (high, low))
-        where = at(evidence.where(_first(low), but="learner"))
-        truth = "true score" if evidence.has_scores else "true error"
-        if gap.is_clear():
-            found.append(
-                f"The {truth} of {above} is {size_of(evidence, gap)} above that of {below}{where}."
-            )
+        where = at(evidence.where(low.first, but="learner"))
+        if evidence.has_scores:
+            found.append(_by_name(evidence, low, high, gap.is_clear()))
+        elif gap.is_clear():
+            size = size_of(evidence, gap)
+            found.append(f"The true error of {above} is {size} above that of {below}{where}.")
         else:
-            found.append(f"The {truth}s of {above} and {below} do not clearly differ{where}.")
+            found.append(f"The true errors of {above} and {below} do not clearly differ{where}.")
     return found
 
 
-def _first(setting: Setting) -> Cell:
-    return next(iter(setting.cells.values()))
+def _by_name(evidence: Evidence, low: Setting, high: Setting, clear: bool) -> str:
+    """Where metrics run in different directions, "above" would not say who wins."""
+    label = low.keys["metric"]
+    worse, better = (
+        (low, high) if evidence.has("metric", label, Trait.HIGHER_IS_BETTER) else (high, low)
+    )
+    first, second = (
+        f"{evidence.name('learner', each.keys['learner'])}, at "
+        + number(Measured(each.first.truth, each.first.truth_mcse))
+        for each in (worse, better)
+    )
+    verb = "is above" if evidence.has("metric", label, Trait.NO_DIRECTION) else "is worse than"
+    where = ", ".join(evidence.name(k, low.keys[k]) for k in ("data", "n") if k in evidence.varying)
+    return (
+        f"In true {evidence.name('metric', label)}{at(where)}, {first}, "
+        f"{verb if clear else 'does not clearly differ from'} {second}."
+    )
 
 
 def _truths(evidence: Evidence, setting: Setting) -> pd.Series:
-    return evidence.result.replicates_of(**setting.keys, scheme=_first(setting).scheme).truth
+    return evidence.result.replicates_of(**setting.keys, scheme=setting.first.scheme).truth
 
 
 def choosing(evidence: Evidence) -> list[str]:
