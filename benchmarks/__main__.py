@@ -2,12 +2,13 @@ import argparse
 import tempfile
 from pathlib import Path
 
-from benchmarks import commands, grid, headline, refitting, rivals
+from benchmarks import boosting, commands, grid, headline, refitting, rivals
 
 PARTS = {
     "headline": lambda options, folder: headline.main(options.learner),
     "grid": lambda options, folder: grid.main(options.learner, options.csv),
     "rivals": lambda options, folder: rivals.main(),
+    "boosting": lambda options, folder: boosting.main(),
     "refitting": lambda options, folder: refitting.main(),
     "interfaces": lambda options, folder: commands.interfaces(folder),
     "scale": lambda options, folder: commands.scale(folder),

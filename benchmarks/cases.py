@@ -5,7 +5,13 @@ from typing import NamedTuple
 from sklearn.compose import make_column_transformer
 from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
 from sklearn.dummy import DummyClassifier, DummyRegressor
-from sklearn.ensemble import RandomForestClassifier, RandomForestRegressor, StackingRegressor
+from sklearn.ensemble import (
+    GradientBoostingClassifier,
+    GradientBoostingRegressor,
+    RandomForestClassifier,
+    RandomForestRegressor,
+    StackingRegressor,
+)
 from sklearn.feature_selection import SelectKBest
 from sklearn.linear_model import Lasso, LinearRegression, LogisticRegression, Ridge
 from sklearn.model_selection import GridSearchCV
@@ -43,6 +49,8 @@ LEARNERS = [
     _case("tree, classes", True, {}, DecisionTreeClassifier(min_samples_leaf=5)),
     _case("forest", False, {"trees": 10}, RandomForestRegressor(10, min_samples_leaf=5)),
     _case("forest, classes", True, {"trees": 10}, RandomForestClassifier(10, min_samples_leaf=5)),
+    _case("boosting", False, {}, GradientBoostingRegressor(min_samples_leaf=5)),
+    _case("boosting, classes", True, {}, GradientBoostingClassifier(min_samples_leaf=5)),
     _case("standardised", False, {"learner": "ridge"}, make_pipeline(StandardScaler(), Ridge())),
     _case(
         "restricted",

@@ -23,6 +23,7 @@ SETTINGS = {
     "oversampled": [{"learner": NEAR, "method": "smote"}],
     "shifted": [{"data": "logistic", "feature_shift": 1}],
     "forest": [{"trees": 2}],
+    "boosting": [{"rounds": 2, "early_stopping": each} for each in ("off", "inner", "test_fold")],
     "tuned": [{"candidates": [NEAR, "baseline"], "inner": TWO_FOLDS}],
     "screened": [{"learner": NEAR, "keep": 2}],
     "table": [{"name": "diabetes"}, {"name": "breast_cancer"}],

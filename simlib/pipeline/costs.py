@@ -16,6 +16,7 @@ from simlib.kinds.learners.polynomial import Polynomial
 from simlib.kinds.learners.tree import Tree
 from simlib.kinds.schemes.base import Workload
 from simlib.kinds.wrappers.base import Wrapper
+from simlib.kinds.wrappers.boosting import Boosting
 from simlib.kinds.wrappers.difference import Difference
 from simlib.kinds.wrappers.stacked import Stacked
 from simlib.kinds.wrappers.steps import Step
@@ -99,6 +100,8 @@ def _fitting(learner: Learner, shape: Shape, fits: int) -> float:
         case Tree():
             whole = (large + 1) * math.log2(n) / 2
             return (2e-5 + 3e-9 * n * (p + 1) * (fits + whole)) * max(1, learner.count() / 2)
+        case Boosting():
+            return _boosting(learner, shape, fits)
         case Step() if not isinstance(learner, Transformed):
             inner, own = learner.narrowed(shape), 5e-9 * n * p
             if not learner.is_refitted():
@@ -128,6 +131,8 @@ def _query(learner: Learner, shape: Shape) -> float:
             return 1e-7 + 5e-9 * learner.neighbors + 2e-9 * p + 2e-11 * searched * (p + 8)
         case Tree():
             return 3e-8 * learner.count()
+        case Boosting():
+            return 3e-11 * learner.trees(shape) * (learner.most_nodes(shape.n) + 1)
         case Step():
             return _query(learner.learner, learner.narrowed(shape))
         case Tuned():
@@ -135,6 +140,14 @@ def _query(learner: Learner, shape: Shape) -> float:
         case Wrapper():
             return sum(_query(each, shape) for each in learner.wrapped())
     return 1e-6 + 1e-8 * p
+
+
+def _boosting(learner: Boosting, shape: Shape, fits: int) -> float:
+    """Eight fits run together, for about twice the cost of one. Stopping early saves about half."""
+    together = 1 + math.ceil(fits / 8) + fits / 8 + 2 * (learner.early_stopping == "test_fold")
+    depth = min(learner.max_depth, math.log2(shape.n))
+    tree = 1e-6 + 1.8e-9 * shape.n * (shape.features + 3) * depth
+    return together * learner.trees(shape) * tree / (2 if learner.stops_early else 1)
 
 
 def _large_fits(n: int, fits: int) -> int:

@@ -14,7 +14,7 @@ from simlib.kernels.compile import helper, leaf, routine
 from simlib.kernels.simd.lanes import lowest_bit
 
 Rows = NDArray[np.uint32]  # unsigned, which spares every look-up a test for a negative index
-_TIE = 1e-10
+TIE = 1e-10
 _GOLDEN = np.uint64(0x9E3779B97F4A7C15)
 
 
@@ -86,7 +86,7 @@ def best_split(
     squares = _weigh_by_class(members, y, work) if many_classes else 0.0
     for k in range(1, size):
         work.scale[k] = 1 / k if many_classes else size / (k * float(size - k))
-    tie = _TIE * (size if many_classes else impurity)
+    tie = TIE * (size if many_classes else impurity)
     feature, count, to_beat = -1, 0, -1.0
     wanted, draw, any_varies, held_place = data.tried, key, False, 0.0
     for turn in range(p + 1):
