@@ -166,10 +166,25 @@ def test_the_shortcut_equals_refits(rng, classes, name, settings):
     assert_equals_refits(booster(**settings), awkward(rng, name, classes), rng, 1e-8)
 
 
-def test_the_shortcut_equals_refits_where_classes_are_fitted_perfectly(rng):
-    """Residuals fall to 1e-8, of which 1 - p would keep only half the digits."""
-    learner = booster(rounds=150, rate=0.3, max_depth=8, min_leaf=1)
-    assert_equals_refits(learner, random_data(rng, 40, 10, 3), rng, 1e-10)
+def test_rounding_of_a_nodes_mean_settles_no_tie(rng):
+    """Mirrored features tie in every node, also where residuals differ only in late digits."""
+    x = np.arange(40.0)
+    y, learner = 1e9 * (x > 17) + rng.normal(size=40), booster(rounds=20, min_leaf=2)
+    new = np.c_[x, rng.permutation(-x)]
+    both = learner.share(batch(np.c_[x, -x], y)).predict(EVERY, new[None])
+    first = learner.share(batch(x, y)).predict(EVERY, new[None, :, :1])
+    np.testing.assert_array_equal(both.value, first.value)
+
+
+@pytest.mark.parametrize("present", [2, 4])
+def test_a_missing_class_has_no_effect_even_where_the_steps_explode(rng, present):
+    learner, splits = booster(rate=2, min_leaf=2), pack([[(np.arange(15), np.arange(15))]], 16)
+    for _ in range(30):
+        X, y = rng.normal(size=(16, 2)), np.r_[np.arange(15) % present, present]
+        found = learner.share(batch(X, y, present + 1)).held_out(splits).probability
+        expected = learner.share(batch(X[:15], y[:15], present)).predict(EVERY, X[None, :15])
+        assert_close(found[:, :-1], expected.probability, 1e-12)
+        assert not found[:, -1].any()
 
 
 def several(rng, classes, n=40, **columns):

@@ -226,7 +226,11 @@ class _BoostingFits(Fits):
 
     def shortcut(self, splits: Splits) -> tuple[Predictions, Flags]:
         scores = self._path.held_out(splits).scores[self._limit]
-        return self._from_scores(scores.copy()), np.zeros(splits.total, bool)
+        refit = np.zeros(splits.total, bool)
+        if self.data.classes > 2 and self._path.learner.early_stopping != "test_fold":
+            # A refit to two classes has one score, and large steps magnify its other rounding.
+            refit = np.isfinite(scores[splits.test_start[:-1]]).sum(axis=1) == 2
+        return self._from_scores(scores.copy()), refit
 
     def predict(self, which: Which, X: Floats) -> Predictions:
         (trees, start, rounds), datasets = self._path.full, np.arange(len(self.data))[which]

@@ -167,7 +167,8 @@ def _softmax_residuals(state: _Fitting, targets: Floats, row: int) -> None:
         store(residual, (k * n + row) * WIDTH, score)
         highest = where_less(highest, score, score, highest)
     for k in range(classes):
-        odds = exp(load(residual, (k * n + row) * WIDTH) - highest)
+        score = load(residual, (k * n + row) * WIDTH)
+        odds = where_less(spread(-np.inf), score, exp(score - highest), spread(0.0))
         store(residual, (k * n + row) * WIDTH, spread(0.0) - odds)
         total = total + odds
         others = others if k == own else others + odds

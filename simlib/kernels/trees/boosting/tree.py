@@ -23,6 +23,7 @@ from simlib.kernels.trees.boosting.cuts import find_cuts
 from simlib.kernels.trees.boosting.state import WORTH_NARROWING, Rules, Trees, Work
 from simlib.kernels.trees.split import Rows
 
+_ALIKE = 1e-4  # a variance, over the squared mean
 _FLAT = 1e-150  # a mean curvature under which scikit-learn takes no Newton step
 
 
@@ -54,7 +55,7 @@ def add_tree(
                 _narrow(work.lists[start + p * size :], work.lists[start : start + p * size], work)
                 start, size = start + p * size, own
                 rows = work.lists[start : start + size]
-            squares = _centre(rows, edge, residual, total / count, work)
+            squares = _centre(rows, edge, residual, total / count, count, work)
             features = find_cuts(columns, work.lists[start:], size, count, squares, rules, work)
         if not features:
             value = total / count
@@ -109,16 +110,26 @@ def _narrow(target: Rows, lists: Rows, work: Work) -> None:
 
 
 @leaf
-def _centre(rows: Rows, edge: Lanes, residual: Floats, mean: Lanes, work: Work) -> Lanes:
+def _centre(
+    rows: Rows, edge: Lanes, residual: Floats, mean: Lanes, count: Lanes, work: Work
+) -> Lanes:
     """Fill `work.terms`. Returns the sum of squares about the mean."""
-    squares = zero = spread(0.0)
+    squares = total = zero = spread(0.0)
     for row in rows:
         at = WIDTH * np.int64(row)
         weight = where_less(edge, load(work.place, at), load(work.weight, at), zero)
         gap = load(residual, at) - mean
         store(work.terms, 2 * at, weight)
         store(work.terms, 2 * at + WIDTH, weight * gap)
-        squares = multiply_add(weight * gap, gap, squares)
+        squares, total = multiply_add(weight * gap, gap, squares), total + weight * gap
+    # Where the residuals are nearly alike, the mean's rounding would settle ties.
+    alike = spread(_ALIKE) * count * mean * mean
+    if less_bits(squares, alike):
+        excess = where_less(squares, alike, total / count, zero)
+        for row in rows:
+            at = 2 * WIDTH * np.int64(row)
+            centred = load(work.terms, at + WIDTH) - excess * load(work.terms, at)
+            store(work.terms, at + WIDTH, centred)
     return squares
 
 
