@@ -20,6 +20,7 @@ from simlib.kernels.simd.lanes import (
 from simlib.kernels.trees.boosting.state import Rules, Work
 from simlib.kernels.trees.split import TIE, Rows
 
+_STRETCH = 16  # rows; where so many share a value they are only summed, as no cut parts them
 _PURE = float(np.finfo(float).eps)  # scikit-learn cuts no node whose variance is this small
 
 
@@ -50,20 +51,33 @@ def _scan(
     for j in range(len(columns)):
         rows, x = lists[j * size : (j + 1) * size], columns[j]
         weight = total = zero
-        for k in range(size - 1):
-            at = 2 * WIDTH * np.int64(rows[k])
-            weight, total = weight + load(terms, at), total + load(terms, at + WIDTH)
-            # The gain is square / product. Most cuts lose, and are spared the division.
-            square, product = total * total, weight * (count - weight)
-            bar = where_less(least, product, to_beat * product, spread(np.inf))
-            if less_bits(bar, square) and x[rows[k]] < x[rows[k + 1]]:
-                to_beat = where_less(bar, square, square / product + tie, to_beat)
-                feature = where_less(bar, square, spread(float(j)), feature)
-                position = where_less(bar, square, spread(float(k)), position)
-                on_left = where_less(bar, square, weight, on_left)
+        k, highest = 0, x[rows[size - 1]]
+        while x[rows[k]] < highest:
+            if k + _STRETCH < size and x[rows[k]] == x[rows[k + _STRETCH]]:
+                for step in range(_STRETCH):
+                    weight, total = _with_row(weight, total, terms, rows[np.uint64(k + step)])
+                k += _STRETCH
+                continue
+            for last in range(k, min(k + _STRETCH, size - 1)):
+                weight, total = _with_row(weight, total, terms, rows[np.uint64(last)])
+                # The gain is square / product. Most cuts lose, and are spared the division.
+                square, product = total * total, weight * (count - weight)
+                bar = where_less(least, product, to_beat * product, spread(np.inf))
+                if less_bits(bar, square) and x[rows[last]] < x[rows[last + 1]]:
+                    to_beat = where_less(bar, square, square / product + tie, to_beat)
+                    feature = where_less(bar, square, spread(float(j)), feature)
+                    position = where_less(bar, square, spread(float(last)), position)
+                    on_left = where_less(bar, square, weight, on_left)
+            k = min(k + _STRETCH, size - 1)
     store(work.best, 0, feature)
     store(work.best, WIDTH, position)
     store(work.best, 2 * WIDTH, on_left)
+
+
+@leaf
+def _with_row(weight: Lanes, total: Lanes, terms: Floats, row: int) -> tuple[Lanes, Lanes]:
+    at = 2 * WIDTH * np.int64(row)
+    return weight + load(terms, at), total + load(terms, at + WIDTH)
 
 
 @leaf
