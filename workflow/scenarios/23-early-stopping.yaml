@@ -5,13 +5,13 @@ question: >-
   training rows, or not stopping at all?
 focus: bias
 seed: 23
-replicates: 600
+replicates: 900
 n: 100
 data:
-  - {kind: linear, features: 5, label: numbers}
-  - {kind: logistic, features: 5, signal: 1.5, label: classes}
+  - {kind: linear, features: 5, label: predicting numbers}
+  - {kind: logistic, features: 5, signal: 1.5, label: predicting classes}
 learners:
-  - {kind: boosting, early_stopping: test_fold, label: stopping on the test fold}
-  - {kind: boosting, early_stopping: inner, label: stopping on an inner split}
-  - {kind: boosting, label: no stopping}
+  - {kind: boosting, early_stopping: test_fold, label: boosting stopped on the test fold}
+  - {kind: boosting, early_stopping: inner, label: boosting stopped on an inner split}
+  - {kind: boosting, label: boosting never stopped}
 schemes: {kind: kfold, folds: 10}
