@@ -82,6 +82,9 @@ class Boosting(Learner):
         reason = self.scheme(shape).refusal(shape) if self.stops_early else None
         return f"early stopping: {reason}" if reason else None
 
+    def complexity(self) -> tuple[float, ...]:
+        return self.max_depth, self.rounds * self.rate, -self.min_leaf
+
     def trees(self, shape: Shape) -> int:
         return self.rounds * (shape.classes if shape.classes > 2 else 1)
 
