@@ -2,6 +2,8 @@
 
 from typing import NamedTuple
 
+from imblearn.over_sampling import SMOTE
+from imblearn.pipeline import make_pipeline as make_sampling_pipeline
 from sklearn.compose import make_column_transformer
 from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
 from sklearn.dummy import DummyClassifier, DummyRegressor
@@ -76,6 +78,12 @@ LEARNERS = [
         {"learners": ["ridge", "knn"], "final": "ols"},
         StackingRegressor([("a", Ridge()), ("b", KNeighborsRegressor())], LinearRegression()),
     ),
+    _case(
+        "oversampled",
+        True,
+        {"learner": "logistic", "method": "smote"},
+        make_sampling_pipeline(SMOTE(k_neighbors=1), LogisticRegression()),
+    ),
     _case("difference", False, {"first": "ridge", "second": "ols"}, Ridge(), LinearRegression()),
 ]
 
@@ -89,7 +97,11 @@ FAMILIES = {
     "time": "forward_chain",
     "intervals": {"kind": "nested_cv", "repeats": 2},
 }
-METRICS = {False: ["mse", "rmse", "mae", "r2"], True: ["error_rate", "brier", "log_loss", "auc"]}
+METRICS = {
+    False: ["mse", "rmse", "mae", "r2", "calibration_slope"],
+    True: ["error_rate", "brier", "log_loss", "auc", "accuracy", "balanced_accuracy", "f1"],
+}
+METRICS[True] += ["precision", "recall", "mcc", "average_precision", "calibration_slope"]
 
 
 class Size(NamedTuple):

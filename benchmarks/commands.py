@@ -68,7 +68,7 @@ def interfaces(folder):
             data=[size.population(each, grouped=True) for each in METRICS],
             learners=list({str(case.written): case.written for case in cases}.values()),
             schemes=["holdout", "kfold"] if large else list(FAMILIES.values()),
-            metrics=[metric for listed in METRICS.values() for metric in listed],
+            metrics=list(dict.fromkeys(metric for listed in METRICS.values() for metric in listed)),
         )
         measure(folder, *SIMLIB, "run", path, "--out", "warm", "--replicates", 1)
         commands = [

@@ -110,7 +110,7 @@ def test_undefined_folds_are_counted():
     found = simlib.estimate(X, y, nearest, scheme | {"average": "folds"}, names)
     assert (found.undefined_folds.tolist(), found.estimate.tolist()) == ([1] * 6, [1] * 6)
     for learner, name in [("baseline", "precision"), (nearest, "calibration_slope")]:
-        assert "undefined" in simlib.estimate(X, y, learner, scheme, name).failure[0]
+        assert "undefined" in simlib.estimate(X, y == 1, learner, scheme, name).failure[0]
 
 
 @pytest.mark.parametrize(
