@@ -130,3 +130,22 @@ def test_normals_are_numpys_to_the_last_bit():
         bits = np.random.SFC64()
         bits.state = bits.state | {"state": {"state": words}}
         np.testing.assert_array_equal(own, np.random.Generator(bits).standard_normal(len(own)))
+
+
+# The sum of three schemes' estimates on replicate 0, as release 0.2.0 gives it.
+RELEASED = {
+    "linear": 3.37927839,
+    "logistic": 1.49166667,
+    "gaussian_classes": 0.489189189,
+    "sine": 0.426520082,
+    "friedman1": 69.9749392,
+    "grouped": 2.97378621,
+    "time_series": 2.72866014,
+}
+
+
+@pytest.mark.parametrize("data", RELEASED)
+def test_a_seed_gives_the_datasets_and_splits_that_it_always_gave(data):
+    schemes = ["holdout", "kfold", {"kind": "bootstrap", "resamples": 5}]
+    summary = simlib.run({"n": 40, "data": data, "learners": "knn", "schemes": schemes}, 1).summary
+    assert summary.estimate.sum() == pytest.approx(RELEASED[data])

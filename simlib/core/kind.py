@@ -41,6 +41,8 @@ class Kind(BaseModel):
 
     kind: ClassVar[str]
     nested: ClassVar[dict[str, str]] = {}  # settings that hold other entries, and their families
+    # A setting that is added to a released population or scheme must not change its seeds.
+    seedless_when_unset: ClassVar[tuple[str, ...]] = ()
     yields_name: ClassVar[bool] = False  # to a plug-in, as one that users are likely to have taken
 
     @field_serializer("*", mode="wrap")
@@ -64,7 +66,11 @@ class Kind(BaseModel):
 
     def identity(self) -> dict[str, Any]:
         """What seeds and digests are made from. Spelling out a default does not change it."""
-        return {"kind": self.kind, **_by_name(self.model_dump(exclude_defaults=True))}
+        settings = _by_name(self.model_dump())
+        for name in self.seedless_when_unset:
+            if settings[name] is None:
+                del settings[name]
+        return {"kind": self.kind, **settings}
 
     def changed(self, **settings: Any) -> Self:
         """Built afresh, as a copy would carry what this one has cached."""

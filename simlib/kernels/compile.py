@@ -6,14 +6,19 @@ from typing import Any, TypeVar, cast
 import numba
 
 from simlib.kernels.cache import KernelCache
+from simlib.kernels.linked import OnlyLinked
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 
-def _compiled(function: Function, **options: bool) -> Function:
+def _compiled(function: Function, **options: Any) -> Function:
     return cast(
         Function, numba.njit(function, error_model="numpy", no_cfunc_wrapper=True, **options)
     )
+
+
+def _inner(function: Function, **options: bool) -> Function:
+    return _compiled(function, no_cpython_wrapper=True, pipeline_class=OnlyLinked, **options)
 
 
 def kernel(function: Function) -> Function:
@@ -25,14 +30,14 @@ def kernel(function: Function) -> Function:
 
 def helper(function: Function) -> Function:
     """A function that only compiled code calls."""
-    return _compiled(function, no_cpython_wrapper=True)
+    return _inner(function)
 
 
 def routine(function: Function) -> Function:
     """A helper that allocates nothing, and so can do without reference counts on its arrays."""
-    return _compiled(function, no_cpython_wrapper=True, _nrt=False)
+    return _inner(function, _nrt=False)
 
 
 def leaf(function: Function) -> Function:
     """A routine so short that it is copied into its callers."""
-    return _compiled(function, no_cpython_wrapper=True, _nrt=False, forceinline=True)
+    return _inner(function, _nrt=False, forceinline=True)

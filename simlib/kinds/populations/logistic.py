@@ -38,6 +38,7 @@ class LogisticPopulation(LinearSignal):
 
     kind = "logistic"
     task = "classification"
+    seedless_when_unset = ("prevalence", "auc")
 
     intercept: float = 0.0
     """The log odds at X = 0. A negative one makes class 1 rare."""
