@@ -34,8 +34,9 @@ class Metric(Kind):
     def __init_subclass__(cls, **options: Any) -> None:
         """Other cells read the same labels and predictions, so a plug-in gets its own."""
         super().__init_subclass__(**options)
-        for name in {"loss", "score", "finish"} & vars(cls).keys() if cls.is_plug_in() else ():
-            setattr(cls, name, _on_copies(vars(cls)[name]))
+        for name in ("loss", "score", "finish"):
+            if cls.is_plug_in() and hasattr(hook := vars(cls).get(name), "__get__"):
+                setattr(cls, name, _on_copies(hook))
 
     def loss(self, y: NDArray[Any], predictions: Predictions) -> NDArray[Any]:
         """One loss for each row, from that row alone."""

@@ -198,6 +198,9 @@ class _Answers:
     def predict(self, X: Any) -> NDArray[Any]:
         return self._said.value if self._labels is None else self._labels[self._said.value]
 
+    def score(self, X: Any, y: Any) -> float:
+        raise FitError("a scorer can use only the predictions, and not the estimator's own score")
+
     def predict_proba(self, X: Any) -> NDArray[Any]:
         self._asked.append("predict_proba")
         if self._said.probability is None:

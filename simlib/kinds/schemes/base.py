@@ -49,7 +49,7 @@ class Scheme(Kind):
 
     @property
     def assesses(self) -> bool:
-        return type(self).assess is not Scheme.assess
+        return type(self).assess is not Scheme.assess and type(self).split is Scheme.split
 
     def splits(self, data: Datasets, streams: Streams) -> Splits:
         """Overriding this in place of `split` serves a whole batch at once."""

@@ -9,6 +9,7 @@ from dataclasses import replace
 from itertools import cycle
 from typing import Any
 
+from simlib.core.kind import Trait
 from simlib.report.blocks import Key
 
 INK, MUTED, FAINT = "#1b1f24", "#6b7280", "#e5e7eb"
@@ -23,7 +24,7 @@ _BY_FOLDS = [
     (20, "#08306b", "d"),
 ]
 _BY_FRACTION = [(0.15, "#8c3b00", "v"), (0.25, "#D55E00", "^")]
-_FIXED = {"loo": ("#009E73", "D"), "resubstitution": ("#AA3377", "X")}
+_FIXED = {Trait.ONE_AT_A_TIME: ("#009E73", "D"), Trait.IN_SAMPLE: ("#AA3377", "X")}
 _OTHERS = [
     "#332288",
     "#999933",
@@ -76,4 +77,4 @@ def _usual_look(entry: dict[str, Any]) -> tuple[str, str] | None:
             (look[1:] for look in _BY_FRACTION if settings["test_fraction"] <= look[0]),
             ("#E69F00", ">"),
         )
-    return _FIXED.get(kind)
+    return next((look for trait, look in _FIXED.items() if trait in entry["traits"]), None)

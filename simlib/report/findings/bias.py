@@ -68,10 +68,12 @@ def bias_in_full(evidence: Evidence) -> list[str]:
         name = evidence.scheme(worst[0].scheme)
         which = f": {listing(harmless)}" if len(harmless) <= 4 else f", such as {harmless[-1]}"
         found.append(f"The bias of {name} is under {small} in {share}{which}.")
+    # Of two schemes on one setting, the first sentence has told both.
+    beside = [lean for lean in leans if lean.setting is worst[0].setting]
     found += [
         _contrast(evidence, leans, lean, "The other way,")
         for lean in worst[1:]
-        if lean.size > SMALL
+        if lean.size > SMALL and not (len(beside) == 2 and lean.setting is worst[0].setting)
     ]
     leaning = {lean.scheme for lean in leans if lean.bias.is_clear()}
     if level := [
