@@ -4,8 +4,6 @@ jobs: 100
 latency-wait: 60
 # A job that ran out of time or memory asks for more, and goes on where it stopped.
 retries: 1
-# A job that asks for more processors than a node has would wait for ever.
-set-threads: {report: 1}
 # Without accounting, sacct would never tell that a job has ended.
 slurm-status-command: squeue
 slurm-init-seconds-before-status-checks: 10

@@ -9,9 +9,11 @@ from support import DEADLY, KILLER, STUDY, assert_same_results, raw_files, run
 
 
 def main(folder):
-    (scenario := folder / "study.yaml").write_text(STUDY)
-    run(scenario, folder / "local")
-    run(scenario, folder / "cluster", "--profile", "slurm")
+    (scenarios := folder / "scenarios").mkdir()  # two, so that chapters are jobs too
+    (scenarios / "study.yaml").write_text(STUDY)
+    (scenarios / "small.yaml").write_text(STUDY.replace("4000", "20"))
+    run(scenarios, folder / "local")
+    run(scenarios, folder / "cluster", "--profile", "slurm")
     assert_same_results(folder / "cluster", folder / "local")
     print("The cluster's tables and report equal the local ones. Its jobs:", flush=True)
     subprocess.run(["squeue", "--states=all", "--format=%.4i %.10T %.7m %.7l %.6M %k"], check=True)
