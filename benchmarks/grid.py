@@ -74,7 +74,7 @@ def _cell(case, unit, family, truth_seconds):
         "metric": metric.label,
         "estimated": costs.seconds(unit),
         "loop_dataset": theirs,
-        "loop_replicate": theirs + truth_seconds(metric.label if case.classifies else "mse"),
+        "loop_replicate": theirs + truth_seconds(metric.label),
     }
 
 

@@ -3,6 +3,7 @@
 import warnings
 
 import numpy as np
+from scipy.special import expit, logit
 from scipy.stats import rankdata
 from sklearn.model_selection import ShuffleSplit
 
@@ -10,20 +11,59 @@ from benchmarks.timing import seconds
 
 TEST_ROWS_PER_ROW = 45  # plain test rows that give a truth within 15% of an estimate's SD
 _SAMPLED_SPLITS, _SAMPLED_ROWS, _ENOUGH_SECONDS = 3, 10_000, 0.02
+_NEWTON_STEPS = 4
 
 
 def _score(model, X, y, metric):
-    """In NumPy where that is a line, since scikit-learn's metrics would only flatter us."""
-    if metric in ("mse", "rmse", "r2", "mae"):
-        return np.mean((y - model.predict(X)) ** 2)
-    if metric == "error_rate":
+    """In NumPy where that is a few lines, since scikit-learn's metrics would only flatter us."""
+    if y.dtype.kind == "f":
+        said = model.predict(X)
+        return _slope(said, y) if metric == "calibration_slope" else np.mean((y - said) ** 2)
+    if metric in ("error_rate", "accuracy"):
         return np.mean(y != model.predict(X))
+    if metric in ("balanced_accuracy", "f1", "precision", "recall", "mcc"):
+        return _f1(y, model.predict(X))  # the others are as short a step from the same counts
     probability, labels = model.predict_proba(X), y[:, None] == model.classes_
-    if metric == "auc":
+    if metric == "calibration_slope":
+        return _logistic_slope(logit(probability[:, -1].clip(1e-15, 1 - 1e-15)), labels[:, -1])
+    if metric in ("auc", "average_precision"):
         scored = labels.T[1:] if labels.shape[1] == 2 else labels.T
-        ranks = rankdata(probability.T[-len(scored) :], axis=1)
-        return (ranks * scored).sum(axis=1) / scored.sum(axis=1)  # AUC, but for constants
+        area = _rank_sum if metric == "auc" else _average_precision
+        return area(probability.T[-len(scored) :], scored)
     return np.mean((probability - labels) ** 2)
+
+
+def _slope(x, y):
+    x = x - x.mean()
+    return x @ y / (x @ x)
+
+
+def _f1(y, said):
+    classes = max(y.max(), said.max()) + 1
+    counts = np.bincount(y * classes + said, minlength=classes**2).reshape(classes, classes)
+    return np.mean(2 * counts.diagonal() / (counts.sum(axis=0) + counts.sum(axis=1)))
+
+
+def _logistic_slope(x, y):
+    """A few of Newton's steps, with no check that they arrive."""
+    design, line = np.stack([np.ones(len(x)), x]), np.zeros(2)
+    for _ in range(_NEWTON_STEPS):
+        chance = expit(line @ design)
+        curvature = design * (chance * (1 - chance)) @ design.T + 1e-6 * np.eye(2)
+        line += np.linalg.solve(curvature, design @ (y - chance))
+    return line[1]
+
+
+def _rank_sum(scores, labels):
+    """AUC, but for constants."""
+    return (rankdata(scores, axis=1) * labels).sum(axis=1) / labels.sum(axis=1)
+
+
+def _average_precision(scores, labels):
+    """With no care for ties."""
+    hits = np.take_along_axis(labels, np.argsort(-scores), axis=1)
+    precision = hits.cumsum(axis=1) / np.arange(1, hits.shape[1] + 1)
+    return (precision * hits).sum(axis=1) / hits.sum(axis=1)
 
 
 def split_seconds(twins, data, splits, metric, shuffles):
