@@ -52,6 +52,9 @@ def _scan(
         rows, x = lists[j * size : (j + 1) * size], columns[j]
         weight = total = zero
         k, highest = 0, x[rows[size - 1]]
+        if x[rows[0]] == x[rows[size - size // 3 - 1]]:
+            k, weight, above = _past_lowest(x, rows, terms)
+            weight, total = count - weight, zero - above  # the node's terms are centred
         while x[rows[k]] < highest:
             if k + _STRETCH < size and x[rows[k]] == x[rows[k + _STRETCH]]:
                 for step in range(_STRETCH):
@@ -72,6 +75,19 @@ def _scan(
     store(work.best, 0, feature)
     store(work.best, WIDTH, position)
     store(work.best, 2 * WIDTH, on_left)
+
+
+@leaf
+def _past_lowest(x: Floats, rows: Rows, terms: Floats) -> tuple[int, Lanes, Lanes]:
+    """The last row with the lowest value, and the sums from it on: few rows, in a sparse column."""
+    k, lowest = len(rows), x[rows[0]]
+    weight = total = spread(0.0)
+    while True:
+        k -= 1
+        row = rows[np.uint64(k)]
+        weight, total = _with_row(weight, total, terms, row)
+        if not x[row] > lowest:
+            return k, weight, total
 
 
 @leaf
