@@ -15,6 +15,7 @@ SHAPES = [(50, 5), (200, 10), (1000, 20), (100, 100), (500, 3), (500, 50), (2000
 # Rows, features, classes and depth.
 CASES = [(n, p, classes, 3) for classes in (0, 2) for n, p in SHAPES]
 CASES += [(200, 10, 5, 3), (2000, 10, 3, 3), (1000, 20, 0, 1), (1000, 20, 0, 6)]
+SPARSE_CASES, SHARE_OF_ONES = [(2000, 40, 0, 3), (2000, 40, 2, 3)], 0.09  # as of one-hot categories
 
 
 def _lightgbm(classes, depth):
@@ -45,9 +46,9 @@ def _xgboost(classes, depth):
 RIVALS = {"LightGBM": _lightgbm, "XGBoost": _xgboost}
 
 
-def draw(n, p, classes):
+def draw(n, p, classes, sparse=False):
     rng = np.random.default_rng(0)
-    X = rng.standard_normal((n, p))
+    X = rng.binomial(1, SHARE_OF_ONES, (n, p)) * 1.0 if sparse else rng.standard_normal((n, p))
     y = X @ np.full(p, p**-0.5) + np.sin(2 * X[:, 0]) + rng.standard_normal(n)
     return X, y.argsort().argsort() * classes // n if classes else y
 
@@ -70,12 +71,14 @@ def main():
         ["shape", "outcome"],
         ["depth", "ms", *rivals],
     )
-    for n, p, classes, depth in CASES:
-        X, y = draw(n, p, classes)
+    cases = [(*case, False) for case in CASES] + [(*case, True) for case in SPARSE_CASES]
+    for n, p, classes, depth, sparse in cases:
+        X, y = draw(n, p, classes, sparse)
         own = partial(ours, X, y, classes, depth)
         sides = [partial(ten_fold, make(classes, depth), X, y) for make in rivals.values()]
         own()  # loads the kernels
         fast, *slow = best_times(own, *sides, budget=2)
         outcome = f"{classes} classes" if classes else "numbers"
         gains = (ratio(each / fast) for each in slow)
-        row(f"{n:,} × {p}", outcome, depth, figure(1e3 * fast), *gains)
+        shape = f"{n:,} × {p}, sparse" if sparse else f"{n:,} × {p}"
+        row(shape, outcome, depth, figure(1e3 * fast), *gains)

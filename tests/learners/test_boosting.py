@@ -131,6 +131,15 @@ def test_ties_in_small_nodes_are_settled_as_in_a_tree(rng, classes):
     assert_close(found, reference_predictions(plain, data, splits), 1e-9)
 
 
+@TASKS
+def test_sparse_columns_are_cut_as_in_a_tree(rng, classes):
+    data, learner = random_data(rng, 150, 6, classes), booster(rounds=20, min_leaf=2)
+    data = data.with_features(rng.choice(3, data.X.shape, p=[0.85, 0.1, 0.05]).astype(float))
+    splits, plain = folds_of(data), partial(of_single_trees, learner, classes)
+    found = numbers(learner.share(data).held_out(splits))
+    assert_close(found, reference_predictions(plain, data, splits), 1e-9)
+
+
 def test_of_tied_features_the_first_is_cut():
     x = np.arange(10.0)
     fits = booster(rounds=1, rate=1).share(batch(np.c_[x, x], x > 4))
