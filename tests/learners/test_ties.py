@@ -9,6 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
 
+from simlib.kernels.neighbours.nearest import nearest
 from tests.support import (
     batch,
     every_kind_of_split,
@@ -97,3 +98,12 @@ def test_many_rows_at_one_distance():
     data = batch(np.zeros(600), np.arange(600))
     found = kind("learners", "knn").share(data).held_out(kind("schemes", "loo").splits(data, None))
     assert found.value[[0, 4, 599]].tolist() == [3, 2.2, 2]
+
+
+@pytest.mark.parametrize("gap", [0, 1e-9, 1e-6, 1e-3, 1])
+def test_wide_rows_are_ranked_in_order_however_close_their_distances(gap, rng):
+    X = np.tile(rng.normal(size=(30, 100)), (2, 1)) + gap * rng.normal(size=(60, 100))
+    queries = rng.normal(size=(300, 100))
+    distances = ((queries[:, None] - X) ** 2).sum(axis=2)
+    expected = np.argsort(distances, kind="stable")[:, :5]
+    np.testing.assert_array_equal(nearest(X[None], queries[None], 5)[0], expected)

@@ -1,7 +1,7 @@
 """Exact nearest-neighbour search. At equal distances the earlier row is nearer.
 
 Single precision screens the rows, with a margin that covers its rounding. The few rows that pass
-are then ranked by their distances in double precision.
+are then ranked by their distances in double precision, where single precision leaves a doubt.
 """
 
 from typing import NamedTuple
@@ -31,6 +31,7 @@ from simlib.kernels.simd.tiles import aligned_zeros, padded
 Singles = NDArray[np.float32]
 _QUERIES = 4  # that share a pass over the rows
 _STEP = 2 * SINGLE_WIDTH  # rows in a panel
+_WIDE = 64  # features, from which distances cost more than a try at doing without them
 
 
 class _Work(NamedTuple):
@@ -89,7 +90,9 @@ def _search(out: Ints, X: Floats, queries: Floats, work: _Work) -> None:
         for q in range(size):
             bound = _bound(work.keys[q], work.lowest, out.shape[1]) + margin
             passed = _screen(work.passed, work.keys[q], np.float32(bound))
-            _rank(out[start + q], work.table, work.passed[:passed], X, queries[start + q])
+            rows, best = work.passed[:passed], out[start + q]
+            if p < _WIDE or not _rank_by_keys(best, rows, work.keys[q], margin):
+                _rank(best, work.table, rows, X, queries[start + q])
 
 
 @routine
@@ -171,6 +174,24 @@ def _screen(passed: Ints, keys: Singles, bound: np.float32) -> int:
             found += 1
             bits &= bits - 1
     return found
+
+
+@leaf
+def _rank_by_keys(out: Ints, passed: Ints, keys: Singles, margin: float) -> bool:
+    """Gives up if one of the nearest rows is within the margin of another row."""
+    if len(passed) > 2 * len(out) + WIDTH:
+        return False
+    for row in passed:
+        surely_nearer = maybe_nearer = 0
+        for other in passed:
+            gap = np.float64(keys[np.uint64(row)]) - keys[np.uint64(other)]
+            surely_nearer += gap > margin
+            maybe_nearer += gap >= -margin
+        if surely_nearer < len(out):
+            if maybe_nearer != surely_nearer + 1:  # the one is the row itself
+                return False
+            out[surely_nearer] = row
+    return True
 
 
 @leaf
