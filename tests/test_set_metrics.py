@@ -141,6 +141,55 @@ def test_truths_agree_with_brute_force(data, learner):
         assert truth[index, 0] == pytest.approx(np.mean(scores), abs=reach), listed[index]
 
 
+@pytest.mark.parametrize(
+    ("data", "learner"),
+    [
+        ({"kind": "linear", "features": 30, "correlation": 0.3}, "ols"),
+        ({"kind": "linear", "feature_law": "uniform"}, {"kind": "ridge", "alpha": 1e6}),
+        ("friedman1", "ols"),
+    ],
+    ids=str,
+)
+def test_a_linear_fits_true_calibration_slope_is_exact(data, learner):
+    population, learner = kind("data", data), kind("learners", learner)
+    metric, streams = kind("metrics", "calibration_slope"), Streams("1", range(1))
+    fits = learner.share(population.datasets(40, streams))
+    truth, error = Oracle(population, 40, learner, "2").truths(fits, [metric], streams)
+    test = population.datasets(20_000, Streams("3", range(12)))
+    scores = list(map(slope, test.y, (fits.predict(slice(None), X[None]) for X in test.X)))
+    assert truth[0, 0] == pytest.approx(np.mean(scores), abs=4 * np.std(scores, ddof=1) / 12**0.5)
+    assert error[0, 0] == 0
+
+
+def test_a_constant_has_no_true_calibration_slope():
+    population, learner = kind("data", "linear"), kind("learners", "baseline")
+    metric, streams = kind("metrics", "calibration_slope"), Streams("1", range(20))
+    fits = learner.share(population.datasets(30, streams))
+    assert np.isnan(Oracle(population, 30, learner, "2").truths(fits, [metric], streams)[0]).all()
+
+
+@pytest.mark.parametrize(
+    ("data", "expected"),
+    [
+        # The largest class has the share 0.7, and all rows are given it.
+        ({"kind": "logistic", "prevalence": 0.7}, [0.7, 1.4 / 1.7, 0.7, 1 / 2, 0]),
+        (
+            {"kind": "gaussian_classes", "classes": 4, "prevalence": 0.7},
+            [0.7, 1.4 / 1.7 / 4, 1 / 4, 1 / 4, 0],
+        ),
+    ],
+    ids=str,
+)
+def test_the_baselines_truths_follow_from_the_class_shares(data, expected):
+    population, learner = kind("data", data), kind("learners", "baseline")
+    names = ["precision", "f1", "average_precision", "balanced_accuracy", "mcc"]
+    streams, listed = Streams("1", range(3)), [kind("metrics", name) for name in names]
+    fits = learner.share(population.datasets(200, streams))
+    truth, error = Oracle(population, 200, learner, "2").truths(fits, listed, streams)
+    np.testing.assert_allclose(truth.T, [expected] * 3, atol=1e-9)
+    assert not error.any()
+
+
 def test_632_plus_for_auc_follows_its_formula(rng):
     X = rng.normal(size=(60, 2))
     y = rng.random(60) < expit(X[:, 0])

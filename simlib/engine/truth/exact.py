@@ -14,6 +14,8 @@ from simlib.core.quadrature import panels
 from simlib.engine.truth.sampled import VALUES_AT_ONCE, point_losses
 from simlib.kinds.learners.base import Fits
 from simlib.kinds.metrics.base import Metric
+from simlib.kinds.metrics.calibration_slope import CalibrationSlope
+from simlib.kinds.metrics.class_sets import ClassSetMetric
 from simlib.kinds.metrics.regression import Mse
 from simlib.kinds.populations.new_rows import NewRows, Piece
 
@@ -36,7 +38,7 @@ def exact_loss(rows: NewRows, fits: Fits, metric: Metric) -> Floats | None:
         if loss is not None:
             return metric.of_closed_form(loss)
     if not metric.is_mean_loss:
-        return _on_logit_nodes(rows, form, metric) if form else None
+        return _of_whole_set(rows, fits, form, metric)
     if fits.ignores_features and (shares := rows.class_shares()) is not None:
         chances = np.tile(shares[:, None], len(fits.data))
         return metric.over_classes(chances, fits.predict(slice(None), fits.data.X[:, :1]))
@@ -49,17 +51,61 @@ def exact_loss(rows: NewRows, fits: Fits, metric: Metric) -> Floats | None:
     return loss
 
 
-def _on_logit_nodes(rows: NewRows, form: LinearForm, metric: Metric) -> Floats | None:
-    """For a metric of a whole set: that of the nodes, each weighed in each class."""
+def _of_whole_set(
+    rows: NewRows, fits: Fits, form: LinearForm | None, metric: Metric
+) -> Floats | None:
+    if isinstance(metric, CalibrationSlope) and not fits.data.classes:
+        return _best_slope(rows, fits, form) if form else None
+    if fits.ignores_features and isinstance(metric, ClassSetMetric):
+        return _of_one_prediction(rows, fits, form, metric)
     takes_weights = type(metric).weighted_scores is not Metric.weighted_scores
-    if not (takes_weights and (nodes := rows.logit_nodes(form))):
+    if not (form and takes_weights and (nodes := rows.logit_nodes(form))):
         return None
-    logit = np.hstack([each for each, _ in nodes])
-    mass = np.hstack(
-        [weight[..., None] * cast(ClassLaw, law).probability for _, (weight, law) in nodes]
-    )
+    logit, mass = np.hstack([each for each, _ in nodes]), _class_masses(nodes)
     starts = np.arange(len(logit) + 1) * logit.shape[1]
     return metric.weighted_scores(mass.reshape(-1, 2), Predictions.of_logits(logit.ravel()), starts)
+
+
+def _class_masses(nodes: list[tuple[Floats, Piece]]) -> Floats:
+    """Datasets x nodes x classes."""
+    return np.hstack(
+        [weight[..., None] * cast(ClassLaw, law).probability for _, (weight, law) in nodes]
+    )
+
+
+def _of_one_prediction(
+    rows: NewRows, fits: Fits, form: LinearForm | None, metric: ClassSetMetric
+) -> Floats | None:
+    """One row stands for all, and has each class's share as its label."""
+    if (shares := rows.class_shares()) is not None:
+        shares = np.tile(shares, (len(fits.data), 1))
+    elif form and (nodes := rows.logit_nodes(form)):
+        shares = _class_masses(nodes).sum(axis=1)
+    else:
+        return None
+    predictions = fits.predict(slice(None), fits.data.X[:, :1])
+    return metric.influences(shares, predictions, np.arange(len(shares) + 1))
+
+
+def _best_slope(rows: NewRows, fits: Fits, form: LinearForm) -> Floats | None:
+    """The squared error of a + b f is a paraboloid in a and b, whose lowest point has the slope."""
+    y, fitted = fits.data.y, LinearForm(0 * form.intercept, form.slopes)(slice(None), fits.data.X)
+    step, spread = 1 + y.std(axis=1), fitted.std(axis=1)
+    stretch = step / np.where(spread > 0, spread, 1)  # so that a and b move the error alike
+    losses = []
+    for a, b in [(0, 0), (1, 0), (-1, 0), (0, 1), (0, -1), (1, 1)]:
+        level = y.mean(axis=1) + a * step - b * stretch * fitted.mean(axis=1)
+        line = LinearForm(level, b * stretch[:, None] * form.slopes)
+        if (loss := rows.linear_loss(Formula.SQUARED, line)) is None:
+            return None
+        losses.append(loss)
+    middle, higher, lower, steeper, flatter, both = losses
+    by_a, by_b = (higher - lower) / 2, (steeper - flatter) / 2
+    by_aa, by_bb = higher + lower - 2 * middle, steeper + flatter - 2 * middle
+    by_ab = both - higher - steeper + middle
+    determinant = by_aa * by_bb - by_ab**2
+    determinant[determinant <= 1e-10 * by_aa * by_bb] = np.nan  # f is constant on the new rows
+    return stretch * (by_a * by_ab - by_b * by_aa) / determinant
 
 
 def _polynomials_squared_error(rows: NewRows, fits: Fits) -> Floats | None:
