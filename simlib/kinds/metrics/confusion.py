@@ -4,7 +4,7 @@ from typing import ClassVar, NamedTuple
 
 import numpy as np
 
-from simlib.core.arrays import Floats, Ints, owners
+from simlib.core.arrays import Floats, Ints, lengths, owners
 from simlib.core.predictions import Predictions
 from simlib.kinds.metrics.class_sets import ClassSetMetric, OfOneClass
 
@@ -32,22 +32,22 @@ class _FromShares(ClassSetMetric):
         shares = _shares(labels, predictions.value, starts)
         score, slopes = self.of_shares(shares)
         level = score - np.sum(np.multiply(shares, slopes), axis=(0, 2))
-        run = owners(starts)
-        cell, own = run * labels.shape[1] + predictions.value, _own(labels, predictions.value)
-        values = level[run] + slopes.said.take(cell) + slopes.both.take(cell) * own
-        for column, slope in zip(labels.T, slopes.true.T, strict=True):
-            values += column * slope[run]
-        return values
+        cell = owners(starts) * labels.shape[1] + predictions.value
+        values = (level[:, None] + slopes.said).take(cell)
+        values += slopes.both.take(cell) * _own(labels, predictions.value)
+        by_class = slopes.true.T.repeat(lengths(starts), axis=1)
+        by_class *= labels.T
+        return sum(by_class, values)
 
 
 def _own(mass: Floats, said: Ints) -> Floats:
     """Each row's mass in the class that it is given."""
-    return mass[np.arange(len(said)), said]
+    return mass.T.take(said * len(said) + np.arange(len(said)))
 
 
 def _shares(mass: Floats, said: Ints, starts: Ints) -> Shares:
     shape = len(starts) - 1, mass.shape[1]
-    true = np.stack([np.add.reduceat(column, starts[:-1]) for column in mass.T], axis=1)
+    true = np.add.reduceat(np.ascontiguousarray(mass.T), starts[:-1], axis=1).T.copy()
     cell, total = owners(starts) * shape[1] + said, true.sum(axis=1, keepdims=True)
     given, both = (
         np.bincount(cell, weights, true.size).reshape(shape)
@@ -59,9 +59,11 @@ def _shares(mass: Floats, said: Ints, starts: Ints) -> Shares:
 def _mean_ratio(shares: Shares, of_true: float, counted: list[int]) -> tuple[Floats, Shares]:
     """`both` over a blend of `true` and `said`, averaged over the counted classes that have one."""
     base = of_true * shares.true + (1 - of_true) * shares.said
-    defined = (base > 0) & np.isin(np.arange(base.shape[1]), counted)
-    weight = defined / np.where(defined, base, 1) / defined.sum(axis=1, keepdims=True)
-    by_base = -weight * shares.both / np.where(defined, base, 1)
+    defined = np.zeros(base.shape, bool)
+    defined[:, counted] = base[:, counted] > 0
+    base[~defined] = 1
+    weight = defined / base / defined.sum(axis=1, keepdims=True)
+    by_base = -weight * shares.both / base
     slopes = Shares(of_true * by_base, (1 - of_true) * by_base, weight)
     return (weight * shares.both).sum(axis=1), slopes
 

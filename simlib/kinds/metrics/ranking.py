@@ -91,6 +91,8 @@ def _order(score: Floats, starts: Ints) -> Ints:
     order, sizes = np.empty(len(score), np.int64), lengths(starts)
     for size in set(sizes.tolist()):
         first = starts[:-1][sizes == size, None]
+        if len(first) == len(sizes):
+            return (first + score.reshape(-1, size).argsort()).ravel()
         places = first + np.arange(size)
         order[places] = first + score[places].argsort()
     return order
