@@ -88,23 +88,30 @@ class _OversampledFits(WrapperFits):
         return self.learner.learner.share(rows, self.wanted)
 
     @cached_property
-    def _by_size(self) -> list[tuple[Ints, Fits]]:
-        sizes = self._added.sum(axis=1)
-        alike = [np.flatnonzero(sizes == size) for size in np.unique(sizes)]
-        return [(datasets, self._inner(datasets)) for datasets in alike]
+    def _batch_of(self) -> Ints:
+        """Datasets of one size go together, unless the scheme needs each one's fits anyway."""
+        if self.learner.changes_rows():
+            return np.arange(len(self.data))
+        return np.unique(self._added.sum(axis=1), return_inverse=True)[1]
+
+    @cached_property
+    def _batches(self) -> list[tuple[Ints, Fits]]:
+        members = [np.flatnonzero(self._batch_of == k) for k in range(self._batch_of.max() + 1)]
+        return [(datasets, self._inner(datasets)) for datasets in members]
 
     def alone(self, index: int) -> Fits:
-        return (
-            self._inner(np.array([index])) if self.learner.changes_rows() else super().alone(index)
-        )
+        return self._batches[index][1] if self.learner.changes_rows() else super().alone(index)
 
     def predict(self, which: Which, X: Floats) -> Predictions:
         asked, parts, places = np.arange(len(self.data))[which], [], []
-        for datasets, fits in self._by_size:
-            if len(at := np.flatnonzero(np.isin(asked, datasets))):
-                parts.append(fits.predict(datasets.searchsorted(asked[at]), X[at]))
-                places.append(at)
-                self._note(datasets, fits)
+        for batch in set(self._batch_of[asked].tolist()):
+            datasets, fits = self._batches[batch]
+            at = np.flatnonzero(self._batch_of[asked] == batch)
+            parts.append(fits.predict(datasets.searchsorted(asked[at]), X[at]))
+            places.append(at)
+            self._note(datasets, fits)
+        if len(parts) == 1:
+            return parts[0]
         order = np.argsort(np.concatenate(places))
         return Predictions.join(parts).take(
             (order[:, None] * X.shape[1] + np.arange(X.shape[1])).ravel()
@@ -112,7 +119,7 @@ class _OversampledFits(WrapperFits):
 
     def linear(self) -> LinearForm | None:
         whole = LinearForm(np.empty(len(self.data)), np.empty(self.data.X[:, 0].shape))
-        for datasets, fits in self._by_size:
+        for datasets, fits in self._batches:
             if (form := fits.linear()) is None:
                 return None
             whole.intercept[datasets], whole.slopes[datasets] = form.intercept, form.slopes
