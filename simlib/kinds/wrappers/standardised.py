@@ -35,13 +35,14 @@ class _StandardisedFits(StepFits):
     @cached_property
     def _learnt(self) -> tuple[Floats, Floats, Floats]:
         """The scaled rows, each dataset's centre, and its scale."""
-        X, every = self.data.X, np.ones(self.data.y.shape, np.int64)
-        if (gaps := np.isnan(X)).any():
+        X = self.data.X
+        rows, centre, scale = _on_all_rows(X)
+        if np.isnan(centre).any():  # which is quicker to see than a gap
+            gaps = np.isnan(X)
             origin = np.nan_to_num(np.fmax.reduce(X, axis=1, keepdims=True))  # exact for a constant
             known = np.maximum((~gaps).sum(axis=1, keepdims=True), 1)
             X = np.where(gaps, origin + np.nansum(X - origin, axis=1, keepdims=True) / known, X)
-        rows, centre, scale = standardise(X, 0 * every, 1, np.arange(len(X)), every, 1.0)
-        if gaps.any():
+            rows, centre, scale = _on_all_rows(X)
             rows[gaps] = 0
         return rows, centre, scale
 
@@ -59,3 +60,8 @@ class _StandardisedFits(StepFits):
         _, centre, scale = self._learnt
         slopes = form.slopes * scale
         return LinearForm(form.intercept - (slopes * centre).sum(axis=1), slopes)
+
+
+def _on_all_rows(X: Floats) -> tuple[Floats, Floats, Floats]:
+    every = np.ones(X.shape[:2], np.int64)
+    return standardise(X, 0 * every, 1, np.arange(len(X)), every, 1.0)
