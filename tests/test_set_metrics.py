@@ -200,3 +200,18 @@ def test_632_plus_for_auc_follows_its_formula(rng):
     assert 0.5 < out_of_bag < apparent
     weight = 0.632 / (1 - 0.368 * (apparent - out_of_bag) / (apparent - 0.5))
     assert plus == pytest.approx((1 - weight) * apparent + weight * out_of_bag)
+
+
+def test_a_wide_tables_truth_is_not_the_mean_over_small_test_sets():
+    """Guessing has the prevalence as its average precision. On 256 rows it seems 0.02 higher."""
+
+    class Wide(simlib.Population):
+        kind = "wide"
+        task = "classification"
+
+        def draw(self, n, rng):
+            return rng.random((n, 300)), np.arange(n) % 16 == 0
+
+    scenario = {"n": 64, "data": Wide(), "learners": "logistic", "schemes": "resubstitution"}
+    truth = simlib.run(scenario | {"metrics": "average_precision"}, 10).replicates.truth
+    assert truth.mean() == pytest.approx(1 / 16, abs=0.005)

@@ -1,7 +1,8 @@
 """What a population knows about y given x. Arrays are datasets x points."""
 
 import math
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from typing import Any, Protocol
 
 import numpy as np
@@ -79,3 +80,15 @@ class NoiseLaw:
 
 
 Law = Observed | ClassLaw | NoiseLaw
+
+
+def end_to_end(laws: Sequence[Any]) -> Law:
+    """Laws of one sort, joined along their points."""
+    first: Law = laws[0]
+    if len(laws) == 1:
+        return first
+    arrays = [name for name, each in vars(first).items() if np.ndim(each)]
+    joined: dict[str, Any] = {
+        name: np.hstack([getattr(each, name) for each in laws]) for name in arrays
+    }
+    return replace(first, **joined)

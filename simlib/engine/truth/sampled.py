@@ -2,10 +2,12 @@
 
 import math
 from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
 import numpy as np
 
 from simlib.core.arrays import Floats
+from simlib.core.laws import end_to_end
 from simlib.core.predictions import Predictions
 from simlib.errors import FitError
 from simlib.kinds.learners.base import Fits, Learner
@@ -24,6 +26,13 @@ _MOST_ALIKE = 16  # times the sets that independent rows would need
 _MOST_SCORED_ROWS = 2**22
 
 
+class _Piece(NamedTuple):
+    which: slice  # of the datasets
+    sets: slice
+    test: TestSets
+    predictions: Predictions
+
+
 def set_size(n: int) -> int:
     return min(max(256, 1 << (n - 1).bit_length()), 2**14)
 
@@ -38,30 +47,26 @@ def sampled_losses(
     """For each metric, datasets x its count of test sets: the mean loss on each set."""
     size = set_size(fits.data.n)
     out = [np.empty((len(fits.data), max(counts))) for _ in metrics]
-    for which, sets, test, predictions in _predicted_sets(rows, fits, max(counts), streams):
+    pieces = _predicted_sets(rows, fits, max(counts), streams)
+    if not all(metric.is_mean_loss for metric in metrics):
+        pieces = _joined(pieces, max(counts))
+    for which, sets, test, predictions in pieces:
         for metric, table in zip(metrics, out, strict=True):
             losses = point_losses(metric, test, predictions)
-            table[which, sets] = losses.reshape(len(test.X), -1, size).mean(axis=2)
+            table[which, sets] = losses.reshape(len(test.y), -1, size).mean(axis=2)
     return [table[:, :count] for table, count in zip(out, counts, strict=True)]
 
 
 def sampled_score(
     rows: NewRows, fits: Fits, metric: Metric, streams: Streams
 ) -> tuple[Floats, Floats]:
-    """For a metric of a whole set: its score on all the test rows together, since the mean over
-    small sets is biased; and a standard error from equal parts of them."""
+    """For a metric with no influences: its score, and an error from equal parts of the rows."""
     size = set_size(fits.data.n)
     count = min(sets_needed([], fits.data.n), _MOST_SCORED_ROWS // size)
-    count += -count % FEWEST_SETS
+    count -= count % FEWEST_SETS
     score, error = np.empty((2, len(fits.data)))
-    pieces: list[tuple[TestSets, Predictions]] = []
-    for which, sets, test, predictions in _predicted_sets(rows, fits, count, streams):
-        pieces.append((test._replace(X=np.zeros(0)), predictions))
-        if sets.stop < count:
-            continue
-        # Either one piece holds several datasets, or several pieces hold one.
-        y = np.concatenate([each.y.ravel() for each, _ in pieces])
-        said, pieces = Predictions.join([each for _, each in pieces]), []
+    for which, _, test, said in _joined(_predicted_sets(rows, fits, count, streams), count):
+        y = test.y.ravel()
         starts = np.arange(0, len(y) + 1, count * size // FEWEST_SETS)
         score[which] = metric.scores(y, said, starts[::FEWEST_SETS])
         parts = metric.scores(y, said, starts).reshape(-1, FEWEST_SETS)
@@ -104,9 +109,7 @@ def _observed(metric: Metric, test: TestSets, predictions: Predictions) -> Float
     return metric.row_values(test.y.ravel(), predictions, starts)
 
 
-def _predicted_sets(
-    rows: NewRows, fits: Fits, count: int, streams: Streams
-) -> Iterator[tuple[slice, slice, TestSets, Predictions]]:
+def _predicted_sets(rows: NewRows, fits: Fits, count: int, streams: Streams) -> Iterator[_Piece]:
     """The test sets in pieces small enough to stay in cache, with the full fits' predictions."""
     size, generators = set_size(fits.data.n), streams.generators()
     width = fits.learner.width(fits.data.shape) + fits.data.classes + 2
@@ -120,4 +123,21 @@ def _predicted_sets(
             test = rows.test_sets(which, generators[which], sets.stop - first, size)
             if rows.may_have_gaps:
                 check_gaps(test.X, fits.learner)
-            yield which, sets, test, fits.predict(which, test.X)
+            yield _Piece(which, sets, test, fits.predict(which, test.X))
+
+
+def _joined(pieces: Iterator[_Piece], count: int) -> Iterator[_Piece]:
+    """Each dataset's pieces as one, since the mean of a score over small sets is biased."""
+    held: list[_Piece] = []
+    for piece in pieces:  # either one holds several datasets, or several hold one
+        held.append(piece._replace(test=piece.test._replace(X=np.zeros(0))))
+        if piece.sets.stop < count and len(held) * piece.test.y.size < _MOST_SCORED_ROWS:
+            continue
+        law, y = end_to_end([each.test.law for each in held]), [each.test.y for each in held]
+        yield _Piece(
+            piece.which,
+            slice(held[0].sets.start, piece.sets.stop),
+            TestSets(np.zeros(0), law, np.hstack(y)),
+            Predictions.join([each.predictions for each in held]),
+        )
+        held = []
