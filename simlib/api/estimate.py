@@ -19,12 +19,13 @@ from simlib.core.predictions import Outputs
 from simlib.engine.reproducible import reproducible
 from simlib.engine.simulate import NO_DEFINED_FOLD
 from simlib.engine.units import Entry
-from simlib.errors import InputError, blaming
+from simlib.errors import FitError, InputError, blaming
 from simlib.files.digests import digest
 from simlib.ingest.arrays import holds_numbers, outcome_codes, row_codes, row_times
 from simlib.ingest.given import Given
 from simlib.kinds.evaluate import Evaluation, evaluate
 from simlib.kinds.learners.base import Fits, Learner
+from simlib.kinds.learners.fit_counts import models_fitted
 from simlib.kinds.metrics.base import Metric
 from simlib.kinds.pairing import (
     DEFAULT_METRICS,
@@ -103,7 +104,7 @@ def estimate(
                 with blaming(f"{each.label}, {scheme.label}"):
                     fits = subject.fits_for(kind)
                     evaluation = evaluate(kind, fits, streams, level)
-                    rows += _rows(evaluation, fits, subject.notes, each.label, scheme, metrics)
+                    rows += _rows(evaluation, fits, subject.notes, each, scheme, metrics)
     return as_frame(rows)
 
 
@@ -201,15 +202,17 @@ def _rows(
     evaluation: Evaluation,
     fits: Fits,
     notes: list[str],
-    learner: str,
+    learner: Entry[Learner],
     scheme: Entry[Scheme],
     metrics: Sequence[Entry[Metric]],
 ) -> Iterator[Row]:
+    chosen = _chosen(learner.kind, fits)
     for metric in metrics:
         failure = scheme.kind.metric_refusal(fits.data.shape, metric.kind)
         found = Estimate(np.array([np.nan])) if failure else evaluation.estimate(metric.kind)
         value, undefined, lower, upper, p_value = (np.asarray(each).item() for each in found)
         count, smallest, largest = (each.item() for each in evaluation.effort())
+        trained = evaluation.train_rows().item() if learner.kind.parts() else 0
         yield Row(
             scheme=scheme.label,
             estimate=value,
@@ -217,12 +220,22 @@ def _rows(
             upper=upper,
             p_value=p_value if fits.learner.compares else np.nan,
             metric=metric.label,
-            learner=learner,
-            fits=count,
+            learner=learner.label,
+            fits=round(models_fitted(learner.kind, fits.data.shape, count, trained)),
             smallest_fold=smallest,
             largest_fold=largest,
             undefined_folds=undefined,
             failure=NO_DEFINED_FOLD if undefined and math.isnan(value) else failure,
             warning="; ".join([*notes, *fits.warnings.values()]) or None,
+            chosen=chosen,
         )
     fits.warnings.clear()
+
+
+def _chosen(learner: Learner, fits: Fits) -> str | None:
+    """By the fit to all rows, which the estimate can do without."""
+    if labels := learner.candidate_labels():
+        with suppress(FitError):
+            if (choices := fits.choices()) is not None:
+                return labels[int(choices[0])]
+    return None

@@ -28,8 +28,9 @@ class Outcomes:
     undefined_folds: NDArray[np.float64]
     failure: NDArray[np.object_]
     warning: NDArray[np.object_]
+    chosen: NDArray[np.object_]  # by the full fit, among a tuned learner's candidates
 
-    TEXT = ("failure", "warning")
+    TEXT = ("failure", "warning", "chosen")
 
     @classmethod
     def blank(cls, *shape: int) -> Self:

@@ -83,6 +83,9 @@ class Simulation:
             out.truth[:, which], out.truth_se[:, which] = truths
 
         self._by_metric(find_truth, out, "truth: ")
+        with _recording(out, "choice: "):
+            if (choices := fits.choices()) is not None:
+                out.chosen[:] = np.array(self._learner.candidate_labels(), object)[choices]
         _move_warnings(fits, out)
 
     def _estimate_all(

@@ -12,6 +12,7 @@ from simlib.kinds.learners.base import Learner
 from simlib.kinds.metrics.base import Metric
 from simlib.kinds.populations.base import Population
 from simlib.kinds.schemes.base import Scheme, Workload
+from simlib.kinds.wrappers.base import planned_models
 
 K = TypeVar("K", bound=Kind, covariant=True)
 
@@ -51,6 +52,13 @@ class Unit:
     def fits(self) -> int:
         """For the splits of one replicate."""
         return sum(load.fits for load in self.loads)
+
+    @property
+    def models(self) -> int:
+        """What those fits take, with a learner's inner schemes."""
+        return round(
+            sum(planned_models(self.learner.kind, load, self.shape) for load in self.loads)
+        )
 
     @property
     def entries(self) -> list[Entry[Kind]]:

@@ -1,8 +1,8 @@
-"""The lasso by an active-set method, which ends at the exact solution.
+"""The lasso and the elastic net by an active-set search, which ends at the exact solution.
 
-It is feature-sign search (Lee, Battle, Raina and Ng 2006) on the Gram matrix. A column of that is
-made only when its feature becomes active, and is downdated for each split. There is room for about
-twice as many as can be active; when it runs out, those not in use are forgotten.
+A column of the Gram matrix is made only when its feature becomes active, is downdated for each
+split, and serves every penalty. There is room for about twice as many as can be active; when it
+runs out, those not in use are forgotten.
 """
 
 from typing import NamedTuple
@@ -11,19 +11,22 @@ import numpy as np
 
 from simlib.core.arrays import Flags, Floats, Ints
 from simlib.core.splits import Splits
-from simlib.kernels.compile import kernel, leaf, routine
-from simlib.kernels.linalg import (
-    add_scaled,
-    cholesky,
-    copy,
-    dot,
-    extend_factor,
-    least_share,
-    set_scaled,
-    shrink_factor,
-    solve,
-    subtract,
+from simlib.kernels.active_set import (
+    AMBIGUOUS,
+    CROWDED,
+    FAILED,
+    LEAST_SHARE,
+    SLACK,
+    UNIQUE,
+    Penalty,
+    Search,
+    descend,
+    factor_active,
+    find_pulls,
+    new_search,
 )
+from simlib.kernels.compile import kernel, leaf, routine
+from simlib.kernels.linalg import add_scaled, copy, dot, least_share, set_scaled, subtract
 from simlib.kernels.simd.lanes import WIDTH
 from simlib.kernels.simd.tiles import (
     STREAMS,
@@ -33,37 +36,26 @@ from simlib.kernels.simd.tiles import (
     aligned_zeros,
     clear,
     padded,
-    square,
 )
 from simlib.kernels.splits import changes
 
-UNIQUE, AMBIGUOUS, FAILED = 0, 1, 2
 _LISTED = 16
 _SPARE_VALUES = 2**20  # so few that keeping them is better than making them again
-_SLACK = 1e-9  # on the optimality conditions, relative to the penalty
 
 
 class _Work(NamedTuple):
-    gram: Floats  # a row for each column of the data that has been needed,
-    made: Flags  # whether it has,
-    place: Ints  # and which row that is
+    search: Search  # on the split's Gram matrix
+    gram: Floats  # the dataset's: a row for each column of the data that has been needed,
+    made: Flags  # and whether it has
     used: Ints  # one number: how many rows are taken
-    split_gram: Floats
     split_made: Flags
     total: Floats  # of the data's columns
     mean: Floats
-    pull: Floats  # minus the gradient of the squared error
-    active: Ints
     shortlist: Ints
-    sign: Floats
-    step: Floats
-    scratch: Floats  # 2 x features
     every: Ints  # row
     ones: Floats
     changes: Floats  # in the weights of a split's rows
-    picked: Ints  # scratch for a list of columns, or of their places
     panel: Floats
-    factor: Floats
 
 
 @kernel
@@ -86,40 +78,44 @@ def centred(X: Floats, y: Floats, intercept: bool) -> tuple[Floats, Floats]:
 
 @kernel
 def fit(
-    data: Floats, intercept: bool, alpha: float, start: Floats, splits: Splits
+    data: Floats,
+    intercept: bool,
+    penalties: Floats,
+    starts: Floats,
+    start_of: Ints,
+    splits: Splits,
+    most_active: int,
 ) -> tuple[Floats, Ints, Floats]:
     """`data` is datasets x rows x (features, y, padding), centred if there is an intercept.
 
-    Returns the test rows' predictions, each split's status, and each dataset's last slopes.
+    `penalties` has a row for each fit to a split: on absolute values and on squares, for each
+    training row. Split s starts from `starts[start_of[s]]`, which is penalties x features; where
+    that is all zero, from its fit at the penalty before. Returns, for each penalty, the test rows'
+    predictions and each split's status; and the last slopes that came from each start.
     """
     _, n, size = data.shape
-    out, status = np.zeros(len(splits.test_rows)), np.zeros(len(splits.repeat), np.int64)
-    last, most = start.copy(), min(size, n + 2)
+    out = np.zeros((len(penalties), len(splits.test_rows)))
+    status, last = np.zeros((len(penalties), len(start_of)), np.int64), starts.copy()
+    most = min(size, most_active)
     room = min(size, max(2 * (most + _LISTED), _SPARE_VALUES // size))
     work = _Work(
+        new_search(room, size, most),
         aligned_empty(room, size),
         np.zeros(size, np.bool_),
-        np.zeros(size, np.int64),
         np.zeros(1, np.int64),
-        aligned_empty(room, size),
         np.zeros(size, np.bool_),
         np.zeros(size),
         np.zeros(size),
-        np.empty(size),
         np.empty(size, np.int64),
-        np.empty(size, np.int64),
-        np.empty(size),
-        np.empty(size),
-        np.empty((2, size)),
         np.arange(n),
         np.ones(n),
         np.empty(n),
-        np.empty(size, np.int64),
         aligned_zeros(STREAMS, WIDTH),
-        square(most),
     )
     for b in range(len(data)):
-        _one_dataset(out, status, last[b], start[b], data[b], intercept, alpha, splits, b, work)
+        _one_dataset(
+            out, status, last, starts, start_of, data[b], intercept, penalties, splits, b, work
+        )
     return out, status, last
 
 
@@ -127,16 +123,17 @@ def fit(
 def _one_dataset(
     out: Floats,
     status: Ints,
-    beta: Floats,
-    start: Floats,
+    last: Floats,
+    starts: Floats,
+    start_of: Ints,
     data: Floats,
     intercept: bool,
-    alpha: float,
+    penalties: Floats,
     splits: Splits,
     b: int,
     work: _Work,
 ) -> None:
-    p = len(beta)
+    p = starts.shape[2]
     clear(work.total)
     _forget_columns(work)
     add_rows(work.total, data, work.every, work.ones)
@@ -151,11 +148,15 @@ def _one_dataset(
         set_scaled(work.mean, intercept / size, work.mean)
         for j in range(p + 1):
             work.split_made[j] = False
-        copy(beta, start)
-        status[s] = _solve(beta, data, rows, size, alpha * size, work)
-        level = work.mean[p] - dot(beta, work.mean)
-        for t in range(splits.test_start[s], splits.test_start[s + 1]):
-            out[t] = level + dot(beta, data[splits.test_rows[t]])
+        for k in range(len(penalties)):
+            start, beta = starts[start_of[s], k], last[start_of[s], k]
+            follows = k > 0 and dot(start, start) == 0
+            copy(beta, last[start_of[s], k - 1] if follows else start)
+            penalty = Penalty(penalties[k, 0] * size, penalties[k, 1] * size)
+            status[k, s] = _solve(beta, data, rows, size, penalty, work)
+            level = work.mean[p] - dot(beta, work.mean)
+            for t in range(splits.test_start[s], splits.test_start[s + 1]):
+                out[k, t] = level + dot(beta, data[splits.test_rows[t]])
 
 
 @leaf
@@ -176,18 +177,19 @@ def _has_room(wanted: Ints, work: _Work) -> bool:
 @routine
 def _make_columns(wanted: Ints, data: Floats, rows: Ints, size: float, work: _Work) -> None:
     """Those of the split's Gram matrix that it lacks. Several share one pass over the rows."""
-    place, some = work.place, work.picked[: _lacking(work.picked, wanted, work.made)]
+    split_gram, place, picked = work.search.gram, work.search.place, work.search.picked
+    some = picked[: _lacking(picked, wanted, work.made)]
     for j in some:
         place[j] = work.used[0]
         work.used[0] += 1
         clear(work.gram[place[j]])
     if len(some):
         add_gram_rows(work.gram, place, some, data, work.every, work.ones, work.panel)
-    some = work.picked[: _lacking(work.picked, wanted, work.split_made)]
+    some = picked[: _lacking(picked, wanted, work.split_made)]
     for j in some:
-        copy(work.split_gram[place[j]], work.gram[place[j]])
-        add_scaled(work.split_gram[place[j]], -size * work.mean[j], work.mean)
-    add_gram_rows(work.split_gram, place, some, data, rows, work.changes, work.panel)
+        copy(split_gram[place[j]], work.gram[place[j]])
+        add_scaled(split_gram[place[j]], -size * work.mean[j], work.mean)
+    add_gram_rows(split_gram, place, some, data, rows, work.changes, work.panel)
 
 
 @leaf
@@ -201,57 +203,46 @@ def _lacking(out: Ints, wanted: Ints, made: Flags) -> int:
 
 
 @routine
-def _solve(beta: Floats, data: Floats, rows: Ints, size: float, penalty: float, work: _Work) -> int:
-    p, count, status = len(beta), 0, UNIQUE
-    active, sign, pull, gram = work.active, work.sign, work.pull, work.split_gram
-    place, wanted = work.place, _list_in_use(work.shortlist, beta)
+def _solve(
+    beta: Floats, data: Floats, rows: Ints, size: float, penalty: Penalty, work: _Work
+) -> int:
+    p, count, status, search = len(beta), 0, UNIQUE, work.search
+    active, place, wanted = search.active, search.place, _list_in_use(work.shortlist, beta)
+    if wanted - 1 > len(search.factor):
+        return CROWDED
     if not _has_room(work.shortlist[:wanted], work):
         _forget_columns(work)
     _make_columns(work.shortlist[:wanted], data, rows, size, work)
     for j in work.shortlist[: wanted - 1]:
-        if gram[place[j], j] > 1e-7 * work.gram[place[j], j]:
-            active[count], sign[count] = j, np.sign(beta[j])
+        if search.gram[place[j], j] > 1e-7 * work.gram[place[j], j]:
+            active[count], search.sign[count] = j, np.sign(beta[j])
             count += 1
         else:  # constant here, or else downdating has lost its digits
             beta[j], status = 0.0, AMBIGUOUS
-    for a in range(count):
-        _fill_row(a, work)
-    if cholesky(work.factor, count) == 0:
+    if not factor_active(search, count, penalty):
         return FAILED
-    settled = count == 0
-    for _ in range(100 + 50 * len(work.factor)):
-        copy(pull, gram[place[p]])
-        for a in range(count):
-            work.picked[a], work.scratch[0, a] = place[active[a]], -beta[active[a]]
-        add_rows(pull, gram, work.picked[:count], work.scratch[0])
-        listed, steady = 0, True
+    settled, bar = count == 0, penalty.absolute
+    for _ in range(500 + 50 * min(p, len(data))):
+        find_pulls(search, beta, count, penalty)
+        listed = 0
         if settled:
-            strongest = _strongest(pull, beta)
-            if strongest <= penalty * (1 + _SLACK):
-                tied = strongest > penalty * (1 - 100 * _SLACK)
-                return AMBIGUOUS if tied or least_share(work.factor, count) < 1e-6 else status
-            listed = _shortlist(work.shortlist, pull, beta, penalty, strongest)
+            strongest = _strongest(search.pull, beta)
+            if strongest <= bar * (1 + SLACK):
+                tied = strongest > bar * (1 - 100 * SLACK)
+                return (
+                    AMBIGUOUS if tied or least_share(search.factor, count) < LEAST_SHARE else status
+                )
+            listed = _shortlist(work.shortlist, search.pull, beta, bar, strongest)
             if not _has_room(work.shortlist[:listed], work):
                 _forget_columns(work)
                 active[count] = p
                 _make_columns(active[: count + 1], data, rows, size, work)
             _make_columns(work.shortlist[:listed], data, rows, size, work)
-        # Until the list is spent, only its features' pulls are kept up to date.
-        for _ in range(4 * _LISTED):
-            if settled:
-                joining = _next_to_join(work.shortlist[:listed], beta, count, penalty, work)
-                if joining < 0:
-                    break
-                if count == len(work.factor):
-                    return FAILED
-                active[count], sign[count] = joining, np.sign(pull[joining])
-                _fill_row(count, work)
-                if not extend_factor(work.factor, count):
-                    return FAILED
-                count += 1
-            count, settled, steady = _step(beta, count, penalty, work)
-            if not steady:
-                break
+        count, settled, end = descend(
+            search, beta, work.shortlist[:listed], count, settled, penalty
+        )
+        if end in (FAILED, CROWDED):
+            return end
     return FAILED
 
 
@@ -277,7 +268,7 @@ def _strongest(pull: Floats, beta: Floats) -> float:
 @leaf
 def _shortlist(out: Ints, pull: Floats, beta: Floats, penalty: float, strongest: float) -> int:
     """The features that are out and pull hardest, in their order."""
-    bar = penalty * (1 + 0.75 * _SLACK)  # whichever are listed can join
+    bar = penalty * (1 + 0.75 * SLACK)  # whichever are listed can join
     while True:
         listed = 0
         for j in range(len(beta)):
@@ -286,60 +277,3 @@ def _shortlist(out: Ints, pull: Floats, beta: Floats, penalty: float, strongest:
         if listed <= _LISTED or strongest - bar < 1e-6 * strongest:
             return min(listed, _LISTED)
         bar += (strongest - bar) / 3
-
-
-@leaf
-def _next_to_join(listed: Ints, beta: Floats, count: int, penalty: float, work: _Work) -> int:
-    """Of tied features, the first. -1 if none should."""
-    gram, pull, found, to_beat = work.split_gram, work.pull, -1, penalty * (1 + _SLACK / 2)
-    pulls = work.scratch[0]
-    for k in range(len(listed)):
-        pulls[k] = gram[work.place[len(beta)], listed[k]]
-    for a in range(count):
-        column, slope = gram[work.place[work.active[a]]], beta[work.active[a]]
-        for k in range(len(listed)):
-            pulls[k] -= slope * column[np.uint64(listed[k])]
-    for k, j in enumerate(listed):
-        if beta[j] == 0 and abs(pulls[k]) > to_beat:
-            found, to_beat, pull[j] = j, abs(pulls[k]) * (1 + _SLACK), pulls[k]
-    return found
-
-
-@leaf
-def _fill_row(a: int, work: _Work) -> None:
-    """Of the active features' Gram matrix, ready to be factored."""
-    column = work.split_gram[work.place[work.active[a]]]
-    for c in range(a + 1):
-        work.factor[a, c] = column[np.uint64(work.active[c])]
-    work.factor[a, a] *= 1 + 1e-12  # with collinear columns, the step then runs until one leaves
-
-
-@routine
-def _step(beta: Floats, count: int, penalty: float, work: _Work) -> tuple[int, bool, bool]:
-    """Newton's step for the present signs, cut short where a slope reaches zero and leaves.
-
-    Returns the active count, whether that is its optimum, and whether the pulls can be trusted.
-    """
-    active, sign, step, L = work.active, work.sign, work.step, work.factor
-    share = 1.0
-    for a in range(count):
-        step[a] = work.pull[active[a]] - penalty * sign[a]
-        square_sum = work.split_gram[work.place[active[a]], active[a]]
-        share = min(share, 1 / (L[a, a] ** 2 * square_sum))
-    solve(L, step, count)
-    length, leaving = 1.0, -1
-    for a in range(count):
-        if sign[a] * (beta[active[a]] + length * step[a]) <= 0:
-            length, leaving = -beta[active[a]] / step[a] if step[a] else 0.0, a
-    large = False
-    for a in range(count):
-        beta[active[a]] += length * step[a]
-        work.pull[active[a]] += length * (penalty * sign[a] - work.pull[active[a]])
-        large |= abs(step[a]) > 1e-4 * abs(beta[active[a]])
-    if leaving < 0:
-        return count, share > 1e-4 or not large, share > 1e-4  # an ill-conditioned step is refined
-    beta[active[leaving]] = 0.0
-    shrink_factor(L, count, leaving, work.scratch[0], work.scratch[1])
-    for a in range(leaving, count - 1):
-        active[a], sign[a] = active[a + 1], sign[a + 1]
-    return count - 1, count == 1, share > 1e-4

@@ -8,7 +8,7 @@ from simlib.engine.units import Unit
 from simlib.kinds.learners.base import Learner
 from simlib.kinds.learners.baseline import Baseline
 from simlib.kinds.learners.knn import Knn
-from simlib.kinds.learners.lasso import Lasso
+from simlib.kinds.learners.lasso import SparseLeastSquares
 from simlib.kinds.learners.lda import Lda
 from simlib.kinds.learners.least_squares import LeastSquares
 from simlib.kinds.learners.logistic import Logistic
@@ -81,14 +81,20 @@ def _fitting(learner: Learner, shape: Shape, fits: int) -> float:
             if columns > n and not learner.penalty():
                 return _by_inner_products(n, columns if columns > p + 1 else 0, fits)
             return _downdating(n, columns, fits)
-        case Lasso():
-            active = min(n, p, 100)
+        case SparseLeastSquares():
+            if not learner.penalty().absolute:  # a ridge for each size of training set
+                return 3 * _downdating(n, p + 1, fits // 3)
+            active = min(2 * n if learner.penalty().squared else n, p, 100)
             return 2e-5 + (large + 3) * 4e-11 * n * p * active + fits * (1e-6 + 5e-9 * active * p)
         case Lda():
             columns = p + shape.classes
             if columns > n:
                 return _by_inner_products(n, columns, fits)
             return 3e-5 + _downdating(n, columns, fits) + 1e-8 * fits * columns * shape.classes
+        case Logistic() if learner.is_sparse():
+            vectors = shape.classes if shape.classes > 2 else 1
+            active = min(p + 1, n // 2, 200) * vectors
+            return 5e-5 + (fits + 3) * (5e-6 + n * (2e-9 * (p + 10) * vectors + 1e-10 * active**2))
         case Logistic():
             if p >= n and not learner.alpha:
                 return _by_inner_products(n, p, fits)
@@ -122,7 +128,7 @@ def _query(learner: Learner, shape: Shape) -> float:
     match learner:
         case Polynomial():
             return 3e-10 * learner.width(shape) if p > 1 else 0
-        case Baseline() | LeastSquares() | Lasso():
+        case Baseline() | LeastSquares() | SparseLeastSquares():
             return 0
         case Lda() | Logistic():
             return 1e-8 * shape.classes if shape.classes > 2 else 0

@@ -10,7 +10,7 @@ from simlib.scenario.reference import wrapped
 
 
 def scenario_as_text(scenario: Scenario) -> str:
-    fits = sum(unit.fits for unit in scenario.units)
+    fits = sum(unit.models for unit in scenario.units)
     lines = [
         f"{scenario.name}: valid. {scenario.title}",
         f"  {count(scenario.cells, 'cell')} x {scenario.replicates:,} replicates, "

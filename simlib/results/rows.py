@@ -13,6 +13,7 @@ from simlib.core.kind import show
 from simlib.engine.measures import all_measures, paired_differences
 from simlib.engine.outcomes import Outcomes
 from simlib.engine.units import Unit
+from simlib.kinds.learners.fit_counts import models_fitted
 
 Columns = dict[str, Any]
 KEYS = ["data", "n", "learner", "scheme", "metric"]
@@ -54,7 +55,7 @@ def summary_rows(unit: Unit, outcomes: Outcomes) -> Columns:
         **_keys(unit),
         "replicates": np.full(cells, count),
         "failed": count - found["paired_count"],
-        "fits": _known_mean(flat["fits"]),
+        "fits": _models(unit, _known_mean(flat["fits"]), _known_mean(flat["train_rows"])),
         **found,
         "truth_se": np.sqrt(_known_mean(flat["truth_se"] ** 2)),
         **{name: _known_mean(flat[name]) for name in _FOLD_FACTS},
@@ -62,7 +63,20 @@ def summary_rows(unit: Unit, outcomes: Outcomes) -> Columns:
         "failure": _commonest(flat["failure"])[1],
         "warned": warned,
         "warning": warning,
+        **(_choice(flat["chosen"]) if unit.learner.kind.candidate_labels() else {}),
     }
+
+
+def _models(unit: Unit, splits: NDArray[Any], train_rows: NDArray[Any]) -> NDArray[Any]:
+    cells = zip(splits.tolist(), train_rows.tolist(), strict=True)
+    return np.array([models_fitted(unit.learner.kind, unit.shape, *cell) for cell in cells])
+
+
+def _choice(chosen: NDArray[Any]) -> Columns:
+    """The commonest, and its share of the replicates that made one."""
+    counts, commonest = _commonest(chosen)
+    share = (chosen == commonest[:, None]).sum(axis=1) / np.where(counts, counts, np.nan)
+    return {"chosen": commonest, "chosen_share": share}
 
 
 def comparison_rows(unit: Unit, outcomes: Outcomes) -> Iterable[Columns]:

@@ -5,12 +5,12 @@ import numpy as np
 from simlib.core.arrays import Flags, Floats, Ints
 from simlib.core.splits import Splits
 from simlib.kernels.compile import kernel, routine
-from simlib.kernels.linalg import cholesky, copy, dot, least_share, transpose
+from simlib.kernels.linalg import cholesky, copy, dot, least_share
+from simlib.kernels.logistic.loading import load_dataset, set_split
 from simlib.kernels.logistic.newton import CONVERGED, FAILED, newton
 from simlib.kernels.logistic.objective import Problem, allocate, fill_block, start_at
 from simlib.kernels.logistic.quasi_newton import BY_HESSIAN, BY_PENALTY, NEAR, bfgs, new_history
 from simlib.kernels.simd.tiles import square
-from simlib.kernels.splits import changes
 
 _FEW_UNKNOWNS = 8  # then a Hessian costs hardly more than a gradient
 _LEAST_SHARE = 1e-8  # of a diagonal entry that its pivot must keep, penalty included
@@ -38,7 +38,7 @@ def fit(
     unknowns, full = logits * size, not len(full_status)
     out = np.zeros((len(splits.test_rows), logits + 1))
     status, last = np.zeros(len(wanted), np.int64), np.zeros((len(start), unknowns))
-    problem, history = allocate(logits, size, design.shape[2], alpha), new_history(unknowns)
+    problem, history = allocate(logits, size, design.shape[2], alpha, size), new_history(unknowns)
     hessian, counts, has_factor = square(0), np.empty(logits + 1), factors.size > 0
     rule = (NEAR if full else BY_HESSIAN) if has_factor else BY_PENALTY
     most_steps = 20 + unknowns if has_factor else 1000
@@ -49,10 +49,10 @@ def fit(
             if not wanted[s]:
                 continue
             if not loaded:
-                loaded = _load(problem, design[b], y[b])
+                loaded = load_dataset(problem, design[b], y[b])
                 weak_penalty = alpha < _LEAST_SHARE * _longest_column(design[b])
             status[s] = FAILED
-            if not _set_split(problem, counts, y[b], splits, s):
+            if not set_split(problem, counts, y[b], splits, s):
                 continue
             if weak_penalty and not _has_full_rank(problem):
                 continue
@@ -75,34 +75,6 @@ def fit(
                 for a in range(logits):
                     out[t, a + 1] = problem.eta[a, splits.test_rows[t]]
     return out, status, last.reshape(start.shape)
-
-
-@routine
-def _load(problem: Problem, design: Floats, y: Ints) -> bool:
-    for j in range(len(design)):
-        copy(problem.design[j], design[j])
-    transpose(problem.rows, design, len(y), len(design))
-    for i in range(len(y)):
-        problem.y[i] = y[i]
-    return True
-
-
-@routine
-def _set_split(problem: Problem, counts: Floats, y: Ints, splits: Splits, split: int) -> bool:
-    """Returns whether its training rows have every class."""
-    rows, weights = changes(splits, split)
-    for i in range(len(y)):
-        problem.weights[i] = 1.0
-    for k in range(len(rows)):
-        problem.weights[rows[k]] = weights[k]
-    for c in range(len(counts)):
-        counts[c] = 0.0
-    for i in range(len(y)):
-        counts[y[i]] += problem.weights[i]
-    present = 0
-    for count in counts:
-        present += count > 0
-    return present == len(counts)
 
 
 @routine

@@ -48,7 +48,8 @@ class Problem(NamedTuple):
 
 
 @helper
-def allocate(logits: int, size: int, n: int, alpha: float) -> Problem:
+def allocate(logits: int, size: int, n: int, alpha: float, block_size: int) -> Problem:
+    """`block_size` is `size`, or 0 for a method that never calls `fill_block`."""
     tall, width = max(logits, tiled_rows(logits)), padded(size)
     each, by_row = aligned_zeros(3 * logits + 3, n), aligned_zeros(2 * tall, n)
     return Problem(
@@ -69,7 +70,7 @@ def allocate(logits: int, size: int, n: int, alpha: float) -> Problem:
         aligned_zeros(tall, width),
         each[-3],
         aligned_zeros(64, width),
-        square(size),
+        square(block_size),
     )
 
 

@@ -2,10 +2,10 @@
 
 import math
 import warnings
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
-from typing import Any, ClassVar, NamedTuple
+from typing import Any, ClassVar, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -41,6 +41,23 @@ class Learner(Kind):
     def share(self, data: Datasets, wanted: Outputs = Outputs.ALL) -> "Fits":
         """Do the work that all splits of these datasets have in common."""
         return Fits(self, data, wanted)
+
+    @classmethod
+    def share_path(cls, learners: Sequence[Self], data: Datasets, wanted: Outputs) -> list["Fits"]:
+        """`share` for each of some learners of exactly this class, which meet the same splits."""
+        return [each.share(data, wanted) for each in learners]
+
+    def complexity(self) -> tuple[float, ...]:
+        """What sorts learners of this class from the simplest up. Empty if nothing does."""
+        return ()
+
+    def candidate_labels(self) -> list[str]:
+        """Of the learners that a fit chooses among, if it does."""
+        return []
+
+    def models_per_fit(self, shape: Shape) -> float:
+        """More than one where a fit has an inner scheme."""
+        return 1
 
     def changes_rows(self) -> bool:
         """Whether schemes split other rows than the dataset's, as after oversampling it."""
@@ -142,6 +159,10 @@ class Fits:
     def own_estimate(self, metric: Any) -> Floats:
         """For a learner that `scores_itself`: each full fit's score in this metric."""
         raise NotImplementedError
+
+    def choices(self) -> Ints | None:
+        """Each full fit's place among the learner's `candidate_labels`, if it has any."""
+        return None
 
     def adopt_warnings(self, inner: "Fits") -> None:
         self.warnings.update(inner.warnings)

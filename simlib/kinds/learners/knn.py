@@ -26,6 +26,9 @@ class Knn(Learner):
     def describe(self) -> str:
         return f"{self.neighbors}-NN"
 
+    def complexity(self) -> tuple[float, ...]:
+        return (-self.neighbors,)
+
     def refusal(self, shape: Shape) -> str | None:
         if self.neighbors > shape.n:
             return f"{self.neighbors} neighbours need at least as many training rows"

@@ -1,18 +1,22 @@
-"""Least squares with a penalty on the slopes' absolute values."""
+"""Least squares with a penalty on the slopes' absolute values, alone or beside one on squares."""
 
+from collections.abc import Sequence
 from functools import cached_property
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 import numpy as np
 from pydantic import Field
 
-from simlib.core.arrays import Flags, Floats, Ints, Which
+from simlib.core.arrays import Flags, Floats, Ints, Which, lengths, owners
 from simlib.core.datasets import Dataset, Datasets
 from simlib.core.predictions import LinearForm, Outputs, Predictions
 from simlib.core.splits import Splits, train_on_all
 from simlib.errors import FitError
 from simlib.kernels import lasso
+from simlib.kernels.active_set import AMBIGUOUS, UNIQUE, Penalty
 from simlib.kinds.learners.base import Fits, Learner
+from simlib.kinds.learners.lasso_search import search
+from simlib.kinds.learners.paths import LatestAnswer, by_group
 
 
 class _Model(NamedTuple):
@@ -21,10 +25,7 @@ class _Model(NamedTuple):
     slopes: Floats
 
 
-class Lasso(Learner):
-    """The lasso, solved exactly. Of tied features, the first enters."""
-
-    kind = "lasso"
+class SparseLeastSquares(Learner):
     tasks = ("regression",)
 
     alpha: float = Field(1.0, gt=0)
@@ -32,11 +33,15 @@ class Lasso(Learner):
     intercept: bool = True
     """Fit an intercept, which is never penalised."""
 
+    def penalty(self) -> Penalty:
+        """For each training row."""
+        return Penalty(self.alpha, 0.0)
+
     def fit(self, train: Dataset) -> _Model:
-        fits = _LassoFits(self, Datasets.of(train))
-        centre, slopes = fits.centre[0, :-1], fits.slopes[0]
+        path = _Path([self], Datasets.of(train))
+        centre, slopes = path.centre[0, :-1], path.slopes[0, 0]
         residue = (train.X - centre).mean(axis=0) @ slopes if self.intercept else 0.0
-        return _Model(centre, fits.centre[0, -1] - residue, slopes)
+        return _Model(centre, path.centre[0, -1] - residue, slopes)
 
     def predict(self, model: _Model, X: Floats) -> Floats:
         return model.level + (X - model.centre) @ model.slopes
@@ -44,39 +49,85 @@ class Lasso(Learner):
     def polynomial_degree(self) -> float:
         return 1
 
+    def complexity(self) -> tuple[float, ...]:
+        return -self.alpha, -self.penalty().absolute
+
+    def share(self, data: Datasets, wanted: Outputs = Outputs.ALL) -> Fits:
+        return _SparseFits(self, data, _Path([self], data))
+
+    @classmethod
+    def share_path(cls, learners: Sequence[Self], data: Datasets, wanted: Outputs) -> list[Fits]:
+        def together(alike: list[Self]) -> list[Fits]:
+            if not alike[0].penalty().absolute:
+                return [each.share(data, wanted) for each in alike]
+            path = _Path(alike, data)
+            return [_SparseFits(each, data, path) for each in alike]
+
+        return by_group(
+            learners, lambda each: (each.intercept, each.penalty().absolute > 0), together
+        )
+
+
+class Lasso(SparseLeastSquares):
+    """The lasso, solved exactly. Of tied features, the first enters."""
+
+    kind = "lasso"
+
     def in_sklearn(self, role: str) -> str:
         return f"linear_model.Lasso({self.alpha}, fit_intercept={self.intercept}, max_iter=100_000)"
 
-    def share(self, data: Datasets, wanted: Outputs = Outputs.ALL) -> Fits:
-        return _LassoFits(self, data)
 
+class _Path:
+    """Fits to a batch at some penalties, from the strongest down."""
 
-class _LassoFits(Fits):
-    learner: Lasso
-
-    def __init__(self, learner: Lasso, data: Datasets) -> None:
-        super().__init__(learner, data)
-        self._centred, self.centre = lasso.centred(data.X, data.y, learner.intercept)
+    def __init__(self, learners: Sequence[SparseLeastSquares], data: Datasets) -> None:
+        self.penalties = sorted({each.penalty() for each in learners}, reverse=True)
+        self._data, self._intercept = data, learners[0].intercept
+        self._centred, self.centre = lasso.centred(data.X, data.y, self._intercept)
+        self._answer = LatestAnswer[tuple[Floats, Ints]]()
 
     @cached_property
     def slopes(self) -> Floats:
-        _, status, slopes = self._fit_splits(train_on_all(len(self.data), 1))
-        if (status == lasso.FAILED).any():
+        """Datasets x penalties x features."""
+        status, slopes = self._full_fits(self._centred, self.penalties)
+        for k in range(1, len(self.penalties)):  # where the start may matter, it is from zero
+            if (again := status[k] != UNIQUE).any():
+                alone = self._full_fits(self._centred[again], self.penalties[k : k + 1])
+                status[k, again], slopes[again, k] = alone[0][0], alone[1][:, 0]
+        if (status > AMBIGUOUS).any():
             raise FitError("the lasso did not converge")
         return slopes
 
-    def _fit_splits(self, splits: Splits) -> tuple[Floats, Ints, Floats]:
-        start = np.zeros(self.data.X[:, 0].shape) if splits.are_single else self.slopes
-        return lasso.fit(self._centred, self.learner.intercept, self.learner.alpha, start, splits)
+    def _full_fits(self, centred: Floats, penalties: list[Penalty]) -> tuple[Ints, Floats]:
+        splits = train_on_all(len(centred), 1)
+        starts = np.zeros((len(centred), len(penalties), self._data.features))
+        return search(centred, self._intercept, penalties, starts, owners(splits.first), splits)[1:]
+
+    def held_out(self, splits: Splits) -> tuple[Floats, Ints]:
+        """For each penalty: the centred predictions, and each split's status."""
+        return self._answer.to(splits, self._fit_splits)
+
+    def _fit_splits(self, splits: Splits) -> tuple[Floats, Ints]:
+        shape = len(self._data), len(self.penalties), self._data.features
+        starts = np.zeros(shape) if splits.are_single else self.slopes
+        return search(
+            self._centred, self._intercept, self.penalties, starts, owners(splits.first), splits
+        )[:2]
+
+
+class _SparseFits(Fits):
+    def __init__(self, learner: SparseLeastSquares, data: Datasets, path: _Path) -> None:
+        super().__init__(learner, data)
+        self._path, self._place = path, path.penalties.index(learner.penalty())
 
     def shortcut(self, splits: Splits) -> tuple[Predictions, Flags]:
-        out, status, _ = self._fit_splits(splits)
-        levels = np.repeat(self.centre[:, -1], np.diff(splits.test_start[splits.first]))
-        return Predictions(out + levels), status != lasso.UNIQUE
+        out, status = self._path.held_out(splits)
+        levels = np.repeat(self._path.centre[:, -1], lengths(splits.test_start[splits.first]))
+        return Predictions(out[self._place] + levels), status[self._place] != UNIQUE
 
     def linear(self) -> LinearForm:
-        centre = self.centre
-        return LinearForm(centre[:, -1] - (centre[:, :-1] * self.slopes).sum(axis=1), self.slopes)
+        centre, slopes = self._path.centre, np.ascontiguousarray(self._path.slopes[:, self._place])
+        return LinearForm(centre[:, -1] - (centre[:, :-1] * slopes).sum(axis=1), slopes)
 
     def predict(self, which: Which, X: Floats) -> Predictions:
         return Predictions(self.linear()(which, X).ravel())

@@ -98,6 +98,9 @@ class Ridge(LeastSquares):
     def penalty(self) -> float:
         return self.alpha
 
+    def complexity(self) -> tuple[float, ...]:
+        return (-self.alpha,)
+
     def in_sklearn(self, role: str) -> str:
         return f"linear_model.Ridge({self.alpha}, fit_intercept={self.intercept})"
 

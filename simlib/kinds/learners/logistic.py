@@ -1,7 +1,9 @@
 """Logistic regression, multinomial where there are more than two classes."""
 
 import warnings
+from collections.abc import Sequence
 from functools import cache, cached_property, partial
+from typing import Self
 
 import numpy as np
 from pydantic import Field
@@ -10,6 +12,7 @@ from simlib.core.arrays import Flags, Floats, Ints, owners
 from simlib.core.datasets import Dataset, Datasets, Shape
 from simlib.core.predictions import Outputs, Predictions
 from simlib.core.splits import Splits, train_on_all
+from simlib.kernels.active_set import Penalty
 from simlib.kernels.duals import Duals, interpolate
 from simlib.kernels.logistic import each_split, together
 from simlib.kernels.logistic.newton import CONVERGED, FAILED, SEPARATED
@@ -18,7 +21,8 @@ from simlib.kernels.simd.lanes import WIDTH
 from simlib.kinds.learners.algebra import centre_of, centred, scaled_svd
 from simlib.kinds.learners.base import Fits, FitWarning, Learner
 from simlib.kinds.learners.row_space import RowSpace
-from simlib.kinds.learners.softmax import Discriminants, SoftmaxFits, near_ties
+from simlib.kinds.learners.softmax import Discriminants, SoftmaxFits, as_design, near_ties
+from simlib.kinds.learners.sparse_logistic import SparseLogisticFits, fit_sparse
 from simlib.kinds.learners.wide import ScaledSolver, solve_flagged
 from simlib.kinds.learners.wild_logistic import fit_wild, has_wild_cells, may_have_wild_cells
 
@@ -27,20 +31,35 @@ _NONE = np.zeros(0, np.int64)  # as the full fits' status: there are none to sta
 
 
 class Logistic(Learner):
-    """Logistic regression with a penalty on the squared slopes."""
+    """Logistic regression with a penalty on the slopes' squares, their absolute values or both."""
 
     kind = "logistic"
     tasks = ("classification",)
 
     alpha: float = Field(1.0, ge=0)
     """The penalty: the inverse of scikit-learn's C. 0 is unpenalised."""
+    l1_ratio: float = Field(0.0, ge=0, le=1)
+    """The share of the penalty that is on absolute values, as scikit-learn's."""
+
+    def penalty(self) -> Penalty:
+        return Penalty(self.alpha * self.l1_ratio, self.alpha * (1 - self.l1_ratio))
+
+    def is_sparse(self) -> bool:
+        return self.penalty().absolute > 0
+
+    def complexity(self) -> tuple[float, ...]:
+        return -self.alpha, -self.l1_ratio
 
     def describe(self) -> str:
+        if self.is_sparse():
+            return f"logistic regression, alpha {self.alpha:g}, L1 ratio {self.l1_ratio:g}"
         if self.alpha in (0, 1):
             return "logistic regression" if self.alpha else "unpenalised logistic regression"
         return f"logistic regression, alpha {self.alpha:g}"
 
     def fit(self, train: Dataset) -> Discriminants:
+        if self.is_sparse():
+            return fit_sparse(train, self.penalty())
         found = None if has_wild_cells(train.X[None])[0] else self._fit_ordinary(train)
         model, separated = found or fit_wild(train.X, train.y, train.classes, self.alpha)
         if separated:
@@ -66,10 +85,24 @@ class Logistic(Learner):
 
     def in_sklearn(self, role: str) -> str:
         C = 1 / self.alpha if self.alpha else "np.inf"
-        return f"linear_model.LogisticRegression(C={C}, max_iter=10_000)"
+        solver = f', l1_ratio={self.l1_ratio}, solver="saga"' if self.is_sparse() else ""
+        return f"linear_model.LogisticRegression(C={C}{solver}, max_iter=10_000)"
 
     def share(self, data: Datasets, wanted: Outputs = Outputs.ALL) -> Fits:
+        if self.is_sparse():
+            return SparseLogisticFits(self, data, self.penalty(), None)
         return _LogisticFits(self, data)
+
+    @classmethod
+    def share_path(cls, learners: Sequence[Self], data: Datasets, wanted: Outputs) -> list[Fits]:
+        found: dict[int, Fits] = {}
+        sparse = None
+        for place, each in sorted(enumerate(learners), key=lambda pair: pair[1].complexity()):
+            if each.is_sparse():
+                found[place] = sparse = SparseLogisticFits(each, data, each.penalty(), sparse)
+            else:
+                found[place] = each.share(data, wanted)
+        return [found[place] for place in range(len(learners))]
 
     def width(self, shape: Shape) -> int:
         size = min(shape.features, shape.n) + 1
@@ -86,8 +119,7 @@ class _FullFits:
         self._space = RowSpace(centred(X)[0], True) if p > n else None
         X = self._space.coordinates if self._space else X - self.centre
         size = X.shape[2] + 1
-        self.design = np.zeros((datasets, size, n + -n % WIDTH))
-        self.design[:, 0, :n], self.design[:, 1:, :n] = 1, X.swapaxes(1, 2)
+        self.design = as_design(X)
         self._fit = partial(each_split.fit, self.design, y, alpha)
         kept = _kept_unknowns(n, size, classes, alpha)
         self._shapes = (datasets, classes - 1, size), (datasets, *[kept + -kept % WIDTH] * 2)

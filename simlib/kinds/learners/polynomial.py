@@ -32,6 +32,9 @@ class Polynomial(LeastSquares):
     def describe(self) -> str:
         return f"degree-{self.degree} polynomial" + ("" if self.intercept else ", no intercept")
 
+    def complexity(self) -> tuple[float, ...]:
+        return (self.degree,)
+
     def width(self, shape: Shape) -> int:
         return math.comb(shape.features + self.degree, self.degree) - 1
 

@@ -8,6 +8,7 @@ import numpy as np
 from simlib.core.arrays import Flags, Floats, Which, softmax
 from simlib.core.predictions import LinearForm, Predictions
 from simlib.core.splits import Splits
+from simlib.kernels.simd.lanes import WIDTH
 from simlib.kinds.learners.base import Fits
 
 _NEAR_TIE = 1e-6
@@ -54,6 +55,14 @@ class SoftmaxFits(Fits):
         return LinearForm(
             np.nan_to_num(logit[:, 0], posinf=_CERTAIN, neginf=-_CERTAIN), logit[:, 1:]
         )
+
+
+def as_design(X: Floats) -> Floats:
+    """As the logistic kernels take it: datasets x (1, features) x padded rows."""
+    datasets, n, p = X.shape
+    design = np.zeros((datasets, p + 1, n + -n % WIDTH))
+    design[:, 0, :n], design[:, 1:, :n] = 1, X.swapaxes(1, 2)
+    return design
 
 
 def near_ties(predictions: Predictions, splits: Splits) -> Flags:

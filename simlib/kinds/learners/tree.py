@@ -42,6 +42,9 @@ class Tree(Learner):
     def in_sklearn(self, role: str) -> str:
         return f"tree.DecisionTree{role}({self._limits()})"
 
+    def complexity(self) -> tuple[float, ...]:
+        return self.max_depth or math.inf, -self.min_leaf
+
     def _limits(self) -> str:
         return f"min_samples_leaf={self.min_leaf}, max_depth={self.max_depth}"
 

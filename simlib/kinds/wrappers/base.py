@@ -13,8 +13,9 @@ from simlib.core.predictions import Outputs, Predictions
 from simlib.core.splits import Splits
 from simlib.errors import FitError
 from simlib.kinds.learners.base import Fits, Learner
+from simlib.kinds.learners.fit_counts import models_fitted
 from simlib.kinds.metrics.base import Metric
-from simlib.kinds.schemes.base import Scheme
+from simlib.kinds.schemes.base import Scheme, Workload
 from simlib.sampling.streams import Streams
 
 _VALUES_AT_ONCE = 2**19
@@ -80,6 +81,9 @@ class Wrapper(Learner):
     def refusal(self, shape: Shape) -> str | None:
         return next(filter(None, (each.refusal(shape) for each in self.wrapped())), None)
 
+    def models_per_fit(self, shape: Shape) -> float:
+        return max(each.models_per_fit(shape) for each in self.wrapped())
+
     def width(self, shape: Shape) -> int:
         return sum(each.width(shape) for each in self.wrapped())
 
@@ -133,6 +137,17 @@ def inner_streams(scheme: Scheme, data: Datasets) -> Streams:
     if reason := scheme.refusal(data.shape):
         raise FitError(f"inner scheme: {reason}")
     return Streams("1", data.seeds)
+
+
+def inner_models(scheme: Scheme, learners: list[Learner], shape: Shape) -> float:
+    """Fitted for an inner scheme. One that does not know its workload counts as one split."""
+    load = scheme.known_workload(shape) or Workload(1, 0)
+    return sum(planned_models(each, load, shape) for each in learners)
+
+
+def planned_models(learner: Learner, load: Workload, shape: Shape) -> float:
+    train_rows = shape.n - (load.rows + load.unused) / max(load.fits, 1)
+    return models_fitted(learner, shape, load.fits, train_rows)
 
 
 def inner_splits(scheme: Scheme, data: Datasets) -> Splits:

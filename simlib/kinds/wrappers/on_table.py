@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from simlib.core.arrays import Floats, Which
+from simlib.core.arrays import Floats, Ints, Which
 from simlib.core.datasets import Dataset, Datasets, Shape
 from simlib.core.predictions import LinearForm, Outputs, Predictions
 from simlib.core.splits import Splits
@@ -176,6 +176,9 @@ class _ByRowNumberFits(Fits):
 
     def held_out(self, splits: Splits) -> Predictions:
         return self._inner.held_out(splits)
+
+    def choices(self) -> Ints | None:
+        return self._inner.choices()
 
     def own_estimate(self, metric: Any) -> Floats:
         return self._inner.own_estimate(metric)

@@ -19,6 +19,7 @@ from simlib.kinds.schemes.usual import usual_folds
 from simlib.kinds.wrappers.base import (
     Wrapper,
     WrapperFits,
+    inner_models,
     inner_splits,
     inner_streams,
 )
@@ -85,6 +86,12 @@ class Stacked(Wrapper):
         second = replace(shape, features=len(self.learners) * max(shape.classes - 1, 1))
         reasons = [each.refusal(shape) for each in self.learners] + [self.final.refusal(second)]
         return next(filter(None, reasons), None)
+
+    def models_per_fit(self, shape: Shape) -> float:
+        on_all_rows = sum(each.models_per_fit(shape) for each in self.wrapped())
+        if self.trained_on == "in_sample":
+            return on_all_rows
+        return on_all_rows + inner_models(self.scheme(shape), self.learners, shape)
 
     def polynomial_degree(self) -> float:
         first = max(each.polynomial_degree() for each in self.learners)

@@ -5,7 +5,7 @@ from typing import ClassVar, Literal
 
 import numpy as np
 
-from simlib.core.arrays import Flags, Floats, Which
+from simlib.core.arrays import Flags, Floats, Ints, Which
 from simlib.core.datasets import Shape
 from simlib.core.kind import Trait
 from simlib.core.predictions import LinearForm, Predictions
@@ -26,6 +26,12 @@ class Step(Wrapper):
 
     def narrowed(self, shape: Shape) -> Shape:
         return shape
+
+    def complexity(self) -> tuple[float, ...]:
+        return self.learner.complexity()
+
+    def candidate_labels(self) -> list[str]:
+        return self.learner.candidate_labels()
 
     def refusal(self, shape: Shape) -> str | None:
         return self.learner.refusal(self.narrowed(shape))
@@ -78,6 +84,9 @@ class StepFits(WrapperFits):
         predictions = self._inner.predict(which, self.transform(which, X))
         self.adopt_warnings(self._inner)
         return predictions
+
+    def choices(self) -> Ints | None:
+        return self._inner.choices() if self.learner.candidate_labels() else None
 
     def linear(self) -> LinearForm | None:
         form = self._inner.linear()

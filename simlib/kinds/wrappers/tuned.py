@@ -1,7 +1,7 @@
 """Choosing among learners by an inner scheme."""
 
 from functools import cached_property
-from typing import ClassVar, Self
+from typing import ClassVar, Literal, Self
 
 import numpy as np
 from pydantic import Field, model_validator
@@ -11,8 +11,9 @@ from simlib.core.datasets import Datasets, Shape
 from simlib.core.kind import bracket
 from simlib.core.predictions import LinearForm, Outputs, Predictions
 from simlib.errors import FitError
-from simlib.kinds.evaluate import Evaluation, evaluate
+from simlib.kinds.evaluate import BySplits, Evaluation, evaluate
 from simlib.kinds.learners.base import Fits, Learner
+from simlib.kinds.learners.paths import by_group
 from simlib.kinds.metrics.base import Metric
 from simlib.kinds.metrics.classification import ErrorRate
 from simlib.kinds.metrics.regression import Mse
@@ -22,8 +23,10 @@ from simlib.kinds.schemes.usual import usual_folds
 from simlib.kinds.wrappers.base import (
     Wrapper,
     WrapperFits,
+    inner_models,
     inner_streams,
 )
+from simlib.kinds.wrappers.one_se import one_se_refusal, simplest_first, standard_error
 
 
 class Tuned(Wrapper):
@@ -44,6 +47,9 @@ class Tuned(Wrapper):
     """If left out: `group_kfold` for groups, `forward_chain` for time, else `kfold`; 5 folds."""
     metric: Metric | None = None
     """What to choose by. If left out, `mse` or `error_rate`."""
+    rule: Literal["best", "one_se"] = "best"
+    """`one_se` fits the simplest candidate within one standard error of the best. Within a kind,
+    its settings say which is simpler; list the simpler kinds first."""
 
     @model_validator(mode="after")
     def _check(self) -> Self:
@@ -59,10 +65,19 @@ class Tuned(Wrapper):
     def label(self) -> str:
         kinds = "/".join(dict.fromkeys(each.kind for each in self.wrapped()))
         given = {name: getattr(self, name) for name in ("inner", "metric") if getattr(self, name)}
+        if self.rule != "best":
+            given["rule"] = self.rule
         return self.kind + bracket({"candidates": f"{len(self.wrapped())} {kinds}"} | given)
 
     def scores_itself(self) -> bool:
         return True
+
+    def candidate_labels(self) -> list[str]:
+        return [each.label() for each in self.wrapped()]
+
+    def models_per_fit(self, shape: Shape) -> float:
+        winner = super().models_per_fit(shape)
+        return inner_models(self.scheme(shape), self.wrapped(), shape) + winner
 
     def on_same_features(self) -> list[str]:
         return ["candidates"]
@@ -78,6 +93,8 @@ class Tuned(Wrapper):
         if any(mismatch(shape, each, metric) for each in self.wrapped()):
             return f"the candidates cannot be scored by {metric.label()}"
         reason = scheme.refusal(shape) or scheme.metric_refusal(shape, metric)
+        if self.rule == "one_se":
+            reason = reason or one_se_refusal(scheme, metric, shape)
         return f"inner scheme: {reason}" if reason else super().refusal(shape)
 
     def polynomial_degree(self) -> float:
@@ -97,7 +114,13 @@ class _TunedFits(WrapperFits):
             self.learner.criterion(self.data.shape),
         )
         wanted = self.wanted | outputs_for([scheme], [metric])
-        return [each.share(self.data, wanted) for each in self.learner.wrapped()]
+        if scheme.assesses:  # it makes splits for each candidate, so they would share nothing
+            return [each.share(self.data, wanted) for each in self.learner.wrapped()]
+        return by_group(
+            self.learner.wrapped(),
+            type,
+            lambda alike: alike[0].share_path(alike, self.data, wanted),
+        )
 
     @cached_property
     def _inner(self) -> Evaluation:
@@ -110,12 +133,29 @@ class _TunedFits(WrapperFits):
     @cached_property
     def _chosen(self) -> Ints:
         metric = self.learner.criterion(self.data.shape)
-        losses = np.array([self._score(fits, metric) for fits in self._candidates])
+        losses, errors = np.zeros((2, len(self._candidates), len(self.data)))
+        for place, fits in enumerate(self._candidates):
+            inner = self._inner.on(fits)
+            losses[place] = inner.estimate(metric).value
+            if self.learner.rule == "one_se":
+                assert isinstance(inner, BySplits)
+                errors[place] = standard_error(
+                    inner.held, metric.for_classes(self.data.class_labels)
+                )
         losses = np.where(np.isnan(losses), np.inf, -losses if metric.higher_is_better else losses)
         least = losses.min(axis=0)
         if not np.isfinite(least).all():
             raise FitError(f"no candidate has an inner {metric.label()}")
-        return (losses <= least + 1e-9 * np.abs(least)).argmax(axis=0)
+        tied = least + 1e-9 * np.abs(least)
+        if self.learner.rule == "best":
+            return (losses <= tied).argmax(axis=0)
+        order = np.array(simplest_first(self.learner.wrapped()))
+        # The simplest of tied ones sets the margin, so that their listed order does not matter.
+        best = order[(losses[order] <= tied).argmax(axis=0)]
+        return order[(losses[order] <= tied + errors[best, np.arange(len(best))]).argmax(axis=0)]
+
+    def choices(self) -> Ints:
+        return self._chosen
 
     def _winners(self, which: Which) -> list[tuple[Fits, Ints]]:
         """Each chosen candidate, and the positions in `which` that chose it."""
