@@ -16,6 +16,8 @@ from simlib.kernels.simd.tiles import add_rows, aligned_empty, square
 UNIQUE, AMBIGUOUS, FAILED, CROWDED = 0, 1, 2, 3  # how a fit ends; if crowded, it needs more room
 SPENT, UNFINISHED = 4, 5  # how a descent can end besides
 SLACK = 1e-9  # on the optimality conditions, relative to the penalty
+TIED = 1 - 100 * SLACK  # an unknown that is out but pulls this share of the penalty
+LEAST_SPREAD = 1e-7  # of a column's sum of squares, that a downdate must leave
 LEAST_SHARE = 1e-6  # of a diagonal entry, that its pivot keeps where the minimum is clearly unique
 _MOST_STEPS = 64  # before the pulls are made afresh
 
@@ -67,6 +69,20 @@ def find_pulls(search: Search, beta: Floats, count: int, penalty: Penalty) -> No
         search.picked[a], search.scratch[0, a] = search.place[j], -beta[j]
         search.pull[j] -= penalty.squared * beta[j]
     add_rows(search.pull, search.gram, search.picked[:count], search.scratch[0])
+
+
+@routine
+def minimise(
+    search: Search, beta: Floats, listed: Ints, count: int, penalty: Penalty
+) -> tuple[int, int]:
+    """From factored active unknowns, with all rows there. Returns their count, and the end."""
+    settled, end = count == 0, UNFINISHED
+    for _ in range(20 + 10 * len(beta)):
+        find_pulls(search, beta, count, penalty)
+        count, settled, end = descend(search, beta, listed, count, settled, penalty)
+        if end != UNFINISHED:
+            break
+    return count, end
 
 
 @routine

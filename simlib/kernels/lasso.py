@@ -16,7 +16,9 @@ from simlib.kernels.active_set import (
     CROWDED,
     FAILED,
     LEAST_SHARE,
+    LEAST_SPREAD,
     SLACK,
+    TIED,
     UNIQUE,
     Penalty,
     Search,
@@ -82,20 +84,19 @@ def fit(
     intercept: bool,
     penalties: Floats,
     starts: Floats,
-    start_of: Ints,
     splits: Splits,
     most_active: int,
 ) -> tuple[Floats, Ints, Floats]:
     """`data` is datasets x rows x (features, y, padding), centred if there is an intercept.
 
     `penalties` has a row for each fit to a split: on absolute values and on squares, for each
-    training row. Split s starts from `starts[start_of[s]]`, which is penalties x features; where
-    that is all zero, from its fit at the penalty before. Returns, for each penalty, the test rows'
-    predictions and each split's status; and the last slopes that came from each start.
+    training row. `starts` is datasets x penalties x features; where one is all zero, a split
+    starts from its fit at the penalty before. Returns, for each penalty, the test rows' predictions
+    and each split's status; and each dataset's last slopes.
     """
     _, n, size = data.shape
     out = np.zeros((len(penalties), len(splits.test_rows)))
-    status, last = np.zeros((len(penalties), len(start_of)), np.int64), starts.copy()
+    status, last = np.zeros((len(penalties), len(splits.repeat)), np.int64), starts.copy()
     most = min(size, most_active)
     room = min(size, max(2 * (most + _LISTED), _SPARE_VALUES // size))
     work = _Work(
@@ -114,7 +115,7 @@ def fit(
     )
     for b in range(len(data)):
         _one_dataset(
-            out, status, last, starts, start_of, data[b], intercept, penalties, splits, b, work
+            out, status, last[b], starts[b], data[b], intercept, penalties, splits, b, work
         )
     return out, status, last
 
@@ -125,7 +126,6 @@ def _one_dataset(
     status: Ints,
     last: Floats,
     starts: Floats,
-    start_of: Ints,
     data: Floats,
     intercept: bool,
     penalties: Floats,
@@ -133,7 +133,7 @@ def _one_dataset(
     b: int,
     work: _Work,
 ) -> None:
-    p = starts.shape[2]
+    p = starts.shape[1]
     clear(work.total)
     _forget_columns(work)
     add_rows(work.total, data, work.every, work.ones)
@@ -149,9 +149,9 @@ def _one_dataset(
         for j in range(p + 1):
             work.split_made[j] = False
         for k in range(len(penalties)):
-            start, beta = starts[start_of[s], k], last[start_of[s], k]
+            start, beta = starts[k], last[k]
             follows = k > 0 and dot(start, start) == 0
-            copy(beta, last[start_of[s], k - 1] if follows else start)
+            copy(beta, last[k - 1] if follows else start)
             penalty = Penalty(penalties[k, 0] * size, penalties[k, 1] * size)
             status[k, s] = _solve(beta, data, rows, size, penalty, work)
             level = work.mean[p] - dot(beta, work.mean)
@@ -214,7 +214,7 @@ def _solve(
         _forget_columns(work)
     _make_columns(work.shortlist[:wanted], data, rows, size, work)
     for j in work.shortlist[: wanted - 1]:
-        if search.gram[place[j], j] > 1e-7 * work.gram[place[j], j]:
+        if search.gram[place[j], j] > LEAST_SPREAD * work.gram[place[j], j]:
             active[count], search.sign[count] = j, np.sign(beta[j])
             count += 1
         else:  # constant here, or else downdating has lost its digits
@@ -228,7 +228,7 @@ def _solve(
         if settled:
             strongest = _strongest(search.pull, beta)
             if strongest <= bar * (1 + SLACK):
-                tied = strongest > bar * (1 - 100 * SLACK)
+                tied = strongest > bar * TIED
                 return (
                     AMBIGUOUS if tied or least_share(search.factor, count) < LEAST_SHARE else status
                 )

@@ -13,13 +13,11 @@ from simlib.kernels.active_set import (
     AMBIGUOUS,
     FAILED,
     LEAST_SHARE,
-    UNFINISHED,
     UNIQUE,
     Penalty,
     Search,
-    descend,
     factor_active,
-    find_pulls,
+    minimise,
 )
 from simlib.kernels.compile import helper, kernel, leaf, routine
 from simlib.kernels.linalg import add_scaled, copy, dot, least_share, long_dot, set_scaled
@@ -67,7 +65,7 @@ def fit(
             if not set_split(problem, counts, y[b], splits, s):
                 continue
             copy(own.beta, start[b].ravel())
-            status[s] = _minimise(problem, own, penalty)
+            status[s] = _fit_split(problem, own, penalty)
             copy(last[b], own.beta)
             for t in range(splits.test_start[s], splits.test_start[s + 1]):
                 for a in range(classes - 1):
@@ -76,7 +74,7 @@ def fit(
 
 
 @helper
-def _minimise(problem: Problem, own: WorkingSet, penalty: Penalty) -> int:
+def _fit_split(problem: Problem, own: WorkingSet, penalty: Penalty) -> int:
     _find_move(problem, own.beta)
     for a in range(problem.logits):
         copy(problem.eta[a], problem.move[a])
@@ -143,12 +141,7 @@ def _find_step(search: Search, own: WorkingSet, members: Ints, penalty: Penalty)
     on_model = Penalty(penalty.absolute, 0.0)  # the Hessian has the penalty on squares
     if not factor_active(search, count, on_model):
         return 0
-    settled, end = False, UNFINISHED
-    for _ in range(20 + 10 * size):
-        find_pulls(search, target, count, on_model)
-        count, settled, end = descend(search, target, own.listed[:listed], count, settled, on_model)
-        if end != UNFINISHED:
-            break
+    count, end = minimise(search, target, own.listed[:listed], count, on_model)
     set_scaled(own.step, 0.0, own.beta)
     for u, j in enumerate(members):
         own.step[j] = target[u] - own.beta[j]

@@ -1,6 +1,7 @@
 """Matrix products in 8 x 8 tiles that stay in registers. Sizes are padded to multiples of 8."""
 
 import numpy as np
+from numpy.typing import NDArray
 
 from simlib.core.arrays import Floats, Ints
 from simlib.kernels.compile import helper, leaf, routine
@@ -16,6 +17,8 @@ from simlib.kernels.simd.lanes import (
 )
 
 Tile = tuple[Lanes, ...]
+Singles = NDArray[np.float32]
+Numbers = Floats | Singles
 _STAYS_IN_CACHE = 2000  # numbers
 STREAMS = 32  # long rows that the processor can fetch ahead side by side
 _ROWS_AT_ONCE = 128  # so that the rows stay in cache from one tile to the next
@@ -42,14 +45,20 @@ def aligned_zeros(rows: int, columns: int) -> Floats:
 
 
 @helper
+def aligned_singles(rows: int, columns: int) -> Singles:
+    """Zeros in single precision."""
+    return aligned_zeros(rows, columns // 2).view(np.float32)
+
+
+@helper
 def square(size: int) -> Floats:
     """Room for a matrix that is to be factored."""
     return aligned_zeros(padded(size), padded(size))
 
 
 @leaf
-def _empty_tile() -> Tile:
-    zero = spread(0.0)
+def _empty_tile(like: Numbers) -> Tile:
+    zero = spread(like.dtype.type(0))
     return zero, zero, zero, zero, zero, zero, zero, zero
 
 
@@ -69,23 +78,23 @@ def _add_outer(tile: Tile, A: Floats, at: int, stride: int, b: Lanes) -> Tile:
 
 @leaf
 def product_tile(
-    A: Floats, at: int, row_step: int, term_step: int, B: Floats, b_at: int, terms: int
+    A: Numbers, at: int, row_step: int, term_step: int, B: Numbers, b_at: int, terms: int
 ) -> Tile:
     """Eight rows of A, or with the steps swapped of its transpose, times eight columns of B."""
-    tile, width = _empty_tile(), B.shape[1]
+    tile, width = _empty_tile(B), B.shape[1]
     for k in range(terms):
         tile = _add_outer(tile, A, at + k * term_step, row_step, load(B, b_at + k * width))
     return tile
 
 
 @leaf
-def store_tile(out: Floats, at: int, tile: Tile) -> None:
+def store_tile(out: Numbers, at: int, tile: Tile) -> None:
     for r in range(WIDTH):
         store(out, at + r * out.shape[1], tile[r])
 
 
 @leaf
-def add_tile(out: Floats, at: int, factor: float, tile: Tile) -> None:
+def add_tile(out: Numbers, at: int, factor: float | np.float32, tile: Tile) -> None:
     for r in range(WIDTH):
         place = at + r * out.shape[1]
         store(out, place, multiply_add(spread(factor), tile[r], load(out, place)))
@@ -131,7 +140,7 @@ def add_gram_rows(
                 for r in range(len(targets)):
                     scratch[k, r] = factors[start + k] * Z[own[k], targets[r]]
             for j in range(0, width, WIDTH):
-                tile = _empty_tile()
+                tile = _empty_tile(Z)
                 for k in range(len(own)):
                     tile = _add_outer(tile, scratch, k * WIDTH, 1, load(Z, own[k] * width + j))
                 for r in range(WIDTH):
@@ -213,7 +222,7 @@ def reweighted_gram(A: Floats, Z: Floats, rows: Ints, weights: Ints) -> None:
                 prefetch(Z, row * width + j)
         for i in range(0, width, WIDTH):
             for j in range(0, i + 1, WIDTH):
-                tile = _empty_tile()
+                tile = _empty_tile(Z)
                 for k in range(len(some)):
                     scaled = spread(their[k] - 1.0) * load(Z, some[k] * width + j)
                     tile = _add_outer(tile, Z, some[k] * width + i, 1, scaled)

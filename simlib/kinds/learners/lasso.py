@@ -7,7 +7,7 @@ from typing import NamedTuple, Self
 import numpy as np
 from pydantic import Field
 
-from simlib.core.arrays import Flags, Floats, Ints, Which, lengths, owners
+from simlib.core.arrays import Flags, Floats, Ints, Which, lengths
 from simlib.core.datasets import Dataset, Datasets
 from simlib.core.predictions import LinearForm, Outputs, Predictions
 from simlib.core.splits import Splits, train_on_all
@@ -15,8 +15,8 @@ from simlib.errors import FitError
 from simlib.kernels import lasso
 from simlib.kernels.active_set import AMBIGUOUS, UNIQUE, Penalty
 from simlib.kinds.learners.base import Fits, Learner
-from simlib.kinds.learners.lasso_search import search
-from simlib.kinds.learners.paths import LatestAnswer, by_group
+from simlib.kinds.learners.lasso_search import Found, search, search_from_guess
+from simlib.kinds.learners.paths import LatestAnswer, by_group, suits_iterating
 
 
 class _Model(NamedTuple):
@@ -89,30 +89,57 @@ class _Path:
     @cached_property
     def slopes(self) -> Floats:
         """Datasets x penalties x features."""
-        status, slopes = self._full_fits(self._centred, self.penalties)
-        for k in range(1, len(self.penalties)):  # where the start may matter, it is from zero
-            if (again := status[k] != UNIQUE).any():
-                alone = self._full_fits(self._centred[again], self.penalties[k : k + 1])
-                status[k, again], slopes[again, k] = alone[0][0], alone[1][:, 0]
+        datasets = len(self._data)
+        splits = train_on_all(datasets, 1)
+        if guessed := suits_iterating(self._data, 1):
+            each = [self._from_guess(b, splits.of_dataset(b)) for b in range(datasets)]
+            status, slopes = (
+                np.hstack([own.status for own in each]),
+                np.vstack([own.slopes for own in each]),
+            )
+        else:
+            _, status, slopes = self._search(slice(None), self.penalties, None, splits)
+        for k in range(0 if guessed else 1, len(self.penalties)):
+            if len(again := np.flatnonzero(status[k] != UNIQUE)):  # the start may have mattered
+                found = self._search(again, [self.penalties[k]], None, train_on_all(len(again), 1))
+                status[k, again], slopes[again, k] = found.status[0], found.slopes[:, 0]
         if (status > AMBIGUOUS).any():
             raise FitError("the lasso did not converge")
         return slopes
-
-    def _full_fits(self, centred: Floats, penalties: list[Penalty]) -> tuple[Ints, Floats]:
-        splits = train_on_all(len(centred), 1)
-        starts = np.zeros((len(centred), len(penalties), self._data.features))
-        return search(centred, self._intercept, penalties, starts, owners(splits.first), splits)[1:]
 
     def held_out(self, splits: Splits) -> tuple[Floats, Ints]:
         """For each penalty: the centred predictions, and each split's status."""
         return self._answer.to(splits, self._fit_splits)
 
     def _fit_splits(self, splits: Splits) -> tuple[Floats, Ints]:
-        shape = len(self._data), len(self.penalties), self._data.features
-        starts = np.zeros(shape) if splits.are_single else self.slopes
-        return search(
-            self._centred, self._intercept, self.penalties, starts, owners(splits.first), splits
-        )[:2]
+        if not suits_iterating(self._data, 1):
+            starts = None if splits.are_single else self.slopes
+            return self._search(slice(None), self.penalties, starts, splits)[:2]
+        each = []
+        for b in range(len(self._data)):
+            own, which = splits.of_dataset(b), slice(b, b + 1)
+            if suits_iterating(self._data, own.total):
+                each.append(self._from_guess(b, own))
+            else:
+                each.append(self._search(which, self.penalties, self.slopes[which], own))
+        return np.hstack([own.predictions for own in each]), np.hstack([own.status for own in each])
+
+    def _search(
+        self, which: Which, penalties: list[Penalty], starts: Floats | None, splits: Splits
+    ) -> Found:
+        centred = self._centred[which]
+        if starts is None:
+            starts = np.zeros((len(centred), len(penalties), self._data.features))
+        return search(centred, self._intercept, penalties, starts, splits)
+
+    def _from_guess(self, index: int, splits: Splits) -> Found:
+        data, p = self._centred[index], self._data.features
+        each = [
+            search_from_guess(data, p, self._intercept, penalty, splits)
+            for penalty in self.penalties
+        ]
+        predictions, status, slopes = map(np.array, zip(*each, strict=True))
+        return Found(predictions, status, slopes.swapaxes(0, 1).copy())
 
 
 class _SparseFits(Fits):

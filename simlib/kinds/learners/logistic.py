@@ -20,6 +20,8 @@ from simlib.kernels.rounding import rounding_in
 from simlib.kernels.simd.lanes import WIDTH
 from simlib.kinds.learners.algebra import centre_of, centred, scaled_svd
 from simlib.kinds.learners.base import Fits, FitWarning, Learner
+from simlib.kinds.learners.dual_logistic import fit_dual
+from simlib.kinds.learners.paths import suits_iterating
 from simlib.kinds.learners.row_space import RowSpace
 from simlib.kinds.learners.softmax import Discriminants, SoftmaxFits, as_design, near_ties
 from simlib.kinds.learners.sparse_logistic import SparseLogisticFits, fit_sparse
@@ -185,10 +187,25 @@ class _LogisticFits(SoftmaxFits):
         if self.learner.alpha == 0 and n <= 8 * p:
             solved = solve_flagged(logits, unsolved, splits, n, p + 1, n + p, self._solver)
             unsolved[solved] = self._note_separation(owners(splits.first)[solved])
-        if not self._wide:
+        if self.learner.alpha and 2 * p >= n and suits_iterating(self.data, 1):
+            self._fit_duals(logits, unsolved, splits)
+        if not self._wide and unsolved.any():
             self._iterate(logits, unsolved, splits)
         predictions = Predictions.of_scores(logits)
         return predictions, unsolved | near_ties(predictions, splits)
+
+    def _fit_duals(self, logits: Floats, unsolved: Flags, splits: Splits) -> None:
+        data = self.data
+        for b in range(len(data)):
+            some = np.arange(*splits.first[b : b + 2])
+            if suits_iterating(data, len(some)):
+                weights, at = splits.weights(some, data.n), splits.test_slots(some)
+                found, converged = fit_dual(
+                    data.X[b], data.y[b], data.classes, self.learner.alpha, weights
+                )
+                own = splits.of_dataset(b)
+                tested = found[owners(own.test_start), :, own.test_rows]
+                logits[at], unsolved[some] = tested - tested[:, :1], ~converged
 
     def _iterate(self, logits: Floats, unsolved: Flags, splits: Splits) -> None:
         """Fill in and unflag the splits that converge from the full fit."""

@@ -6,6 +6,7 @@ from typing import Generic, TypeVar
 import numpy as np
 
 from simlib.core.arrays import Flags, lengths, starts_of
+from simlib.core.datasets import Datasets
 from simlib.core.splits import Splits
 
 Item = TypeVar("Item")
@@ -38,6 +39,11 @@ class LatestAnswer(Generic[Answer]):
         ):
             self._latest = splits, find(splits)
         return self._latest[1]
+
+
+def suits_iterating(data: Datasets, splits: int) -> bool:
+    """Whether iterating a dataset's splits side by side beats factoring a matrix for each."""
+    return min(data.n, data.features) >= 250 and splits <= 50
 
 
 def only(splits: Splits, kept: Flags) -> Splits:

@@ -1,0 +1,87 @@
+"""Large, wide datasets iterate their splits side by side. That equals the usual methods."""
+
+import numpy as np
+import pytest
+
+from simlib.engine.outcomes import Outcomes
+from simlib.engine.simulate import Simulation
+from simlib.kinds.learners import lasso, logistic
+from simlib.kinds.learners.dual_logistic import fit_dual
+from simlib.scenario.model import load_scenario
+from tests.learners.test_equal_refits import FLAWS, spoil
+from tests.support import STREAMS, assert_close, batch, kind, numbers, random_data
+
+SCHEMES = [{"kind": "kfold", "folds": 3}, {"kind": "bootstrap", "resamples": 2}, "holdout"]
+SPARSE = [
+    {"kind": "lasso", "alpha": 0.05},
+    {"kind": "lasso", "alpha": 0.003, "intercept": False},
+    {"kind": "elastic_net", "alpha": 0.05, "l1_ratio": 0.1},
+]
+
+
+def spoilt(flaw, shape, classes, rng):
+    data = random_data(rng, *shape, classes)
+    X = data.X[0]
+    if flaw == "correlated":
+        X = X + 3 * rng.normal(size=(len(X), 2)) @ rng.normal(size=(2, X.shape[1]))
+    if flaw == "rare":
+        X = 4.0 * (X > 2.3)
+    if flaw == "wild":
+        X[3, 1] = 1e7
+    return batch(spoil(X, flaw, rng), data.y[0], classes)
+
+
+def assert_equals_usual(learner, data, tolerance, monkeypatch):
+    def answers():
+        fits = learner.share(data)
+        for scheme in SCHEMES:
+            yield numbers(fits.held_out(kind("schemes", scheme).splits(data, STREAMS)))
+        yield numbers(fits.predict(slice(None), data.X[:, ::-1] * 0.9))
+
+    found = list(answers())
+    for module in lasso, logistic:
+        monkeypatch.setattr(module, "suits_iterating", lambda data, splits: False)
+    for own, expected in zip(found, answers(), strict=True):
+        assert_close(own, expected, tolerance)
+
+
+@pytest.mark.parametrize("flaw", [*FLAWS, "correlated", "rare", "wild"])
+@pytest.mark.parametrize("written", SPARSE, ids=str)
+def test_the_lasso(written, flaw, rng, monkeypatch):
+    data = spoilt(flaw, (253, 301), 0, rng)
+    assert_equals_usual(kind("learners", written), data, 1e-8, monkeypatch)
+
+
+@pytest.mark.parametrize("flaw", [*FLAWS, "correlated", "rare"])
+@pytest.mark.parametrize(
+    ("alpha", "classes", "shape"), [(1, 2, (253, 301)), (0.01, 3, (253, 500)), (5, 2, (400, 250))]
+)
+def test_logistic(alpha, classes, shape, flaw, rng, monkeypatch):
+    learner = kind("learners", {"kind": "logistic", "alpha": alpha})
+    assert_equals_usual(learner, spoilt(flaw, shape, classes, rng), 1e-6, monkeypatch)
+
+
+def test_a_wild_cell_is_left_to_other_methods(rng):
+    data = spoilt("wild", (253, 301), 2, rng)
+    assert not fit_dual(data.X[0], data.y[0], 2, 1.0, np.ones((1, data.n), int))[1].any()
+
+
+@pytest.mark.parametrize("flaw", ["none", "offset", "correlated"])
+def test_ordinary_data_needs_no_other_method(flaw, rng):
+    """Otherwise the tests above would compare the usual methods with themselves."""
+    data = spoilt(flaw, (253, 301), 3, rng)
+    splits = kind("schemes", "kfold").splits(data, STREAMS)
+    assert fit_dual(data.X[0], data.y[0], 3, 1.0, splits.weights(np.arange(10), data.n))[1].all()
+    data = spoilt(flaw, (253, 301), 0, rng)
+    assert not kind("learners", SPARSE[0]).share(data).shortcut(splits)[1].any()
+
+
+@pytest.mark.parametrize(("data", "learner"), [("linear", SPARSE[0]), ("logistic", "logistic")])
+def test_no_digit_depends_on_the_batch(data, learner):
+    written = {"n": 250, "data": {"kind": data, "features": 260}, "learners": learner}
+    [unit] = load_scenario(written | {"schemes": [*SCHEMES, {"kind": "kfold", "folds": 60}]}).units
+    parts = Outcomes.join([Simulation(unit).run(span) for span in (range(1), range(1, 3))])
+    whole = Simulation(unit).run(range(3))
+    assert np.isfinite(whole.estimate).all()
+    for name, array in whole.arrays().items():
+        np.testing.assert_array_equal(array, parts.arrays()[name], name)
