@@ -1,4 +1,4 @@
-"""The inner products K of one large dataset's rows, less an origin, and products with them.
+"""Products of a few vectors with one large dataset, or with the inner products K of its rows.
 
 K is in single precision and padded with zeros. It is stored as panels of 16 columns, end to end.
 """
@@ -25,7 +25,7 @@ _FEATURES_AT_ONCE = 256  # so that they stay in cache
 
 @kernel
 def inner_products(X: Floats, origin: Floats) -> tuple[Singles, Floats]:
-    """K, and its diagonal."""
+    """K for the rows less `origin`, and its diagonal."""
     n, p = X.shape
     panels = -(-n // PANEL)
     size, step = panels * PANEL, _FEATURES_AT_ONCE * PANEL
@@ -58,12 +58,50 @@ def inner_products(X: Floats, origin: Floats) -> tuple[Singles, Floats]:
 @routine
 def times(out: Singles, vectors: Singles, K: Singles) -> None:
     """The vectors are rows, and come in eights."""
-    size = vectors.shape[1]
+    size, inner = out.shape[1], vectors.shape[1]
     for j in range(0, size, PANEL):
         for i in range(0, len(vectors), WIDTH):
             store_tile(
-                out, i * size + j, product_tile(vectors, i * size, size, 1, K, j * size, size)
+                out, i * size + j, product_tile(vectors, i * inner, inner, 1, K, j * inner, inner)
             )
+
+
+@kernel
+def as_panels(A: Floats) -> tuple[Singles, Singles]:
+    """A matrix and its transpose, each stored as K is."""
+    n, p = A.shape
+    plain, transposed = (
+        aligned_singles(-(-p // PANEL) * n, PANEL),
+        aligned_singles(-(-n // PANEL) * p, PANEL),
+    )
+    for i in range(n):
+        row, panel = A[i], transposed[i // PANEL * p :]
+        for j in range(p):
+            panel[j, np.uint64(i % PANEL)] = row[j]
+        for first in range(0, p, PANEL):
+            target = plain[first // PANEL * n + i]
+            for j, value in enumerate(row[first : first + PANEL]):
+                target[j] = value
+    return plain, transposed
+
+
+@kernel
+def product(vectors: Floats, panels: Singles, columns: int) -> Floats:
+    """`times` for any number of vectors."""
+    count, inner = vectors.shape
+    given = np.zeros((padded(count), inner), np.float32)
+    found, out = (
+        aligned_singles(len(given), len(panels) // inner * PANEL),
+        np.empty((count, columns)),
+    )
+    for v in range(count):
+        for i in range(inner):
+            given[v, i] = vectors[v, i]
+    times(found, given, panels)
+    for v in range(count):
+        for j in range(columns):
+            out[v, j] = found[v, j]
+    return out
 
 
 @kernel

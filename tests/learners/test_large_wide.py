@@ -7,6 +7,8 @@ from simlib.engine.outcomes import Outcomes
 from simlib.engine.simulate import Simulation
 from simlib.kinds.learners import lasso, logistic
 from simlib.kinds.learners.dual_logistic import fit_dual
+from simlib.kinds.learners.primal_logistic import fit_primal
+from simlib.kinds.learners.side_by_side import Outcome
 from simlib.scenario.model import load_scenario
 from tests.learners.test_equal_refits import FLAWS, spoil
 from tests.support import STREAMS, assert_close, batch, kind, numbers, random_data
@@ -54,16 +56,18 @@ def test_the_lasso(written, flaw, rng, monkeypatch):
 
 @pytest.mark.parametrize("flaw", [*FLAWS, "correlated", "rare"])
 @pytest.mark.parametrize(
-    ("alpha", "classes", "shape"), [(1, 2, (253, 301)), (0.01, 3, (253, 500)), (5, 2, (400, 250))]
+    ("alpha", "classes", "shape"),
+    [(1, 2, (253, 301)), (0.01, 3, (253, 500)), (5, 2, (450, 401)), (1, 3, (410, 401))],
 )
 def test_logistic(alpha, classes, shape, flaw, rng, monkeypatch):
     learner = kind("learners", {"kind": "logistic", "alpha": alpha})
     assert_equals_usual(learner, spoilt(flaw, shape, classes, rng), 1e-6, monkeypatch)
 
 
-def test_a_wild_cell_is_left_to_other_methods(rng):
+@pytest.mark.parametrize("method", [fit_dual, fit_primal])
+def test_a_wild_cell_is_left_to_other_methods(method, rng):
     data = spoilt("wild", (253, 301), 2, rng)
-    assert not fit_dual(data.X[0], data.y[0], 2, 1.0, np.ones((1, data.n), int))[1].any()
+    assert not method(data.X[0], Outcome.of(data.y[0], 2, np.ones((1, data.n), int), 1.0))[1].any()
 
 
 @pytest.mark.parametrize("flaw", ["none", "offset", "correlated"])
@@ -71,14 +75,16 @@ def test_ordinary_data_needs_no_other_method(flaw, rng):
     """Otherwise the tests above would compare the usual methods with themselves."""
     data = spoilt(flaw, (253, 301), 3, rng)
     splits = kind("schemes", "kfold").splits(data, STREAMS)
-    assert fit_dual(data.X[0], data.y[0], 3, 1.0, splits.weights(np.arange(10), data.n))[1].all()
+    outcome = Outcome.of(data.y[0], 3, splits.weights(np.arange(10), data.n), 1.0)
+    assert fit_dual(data.X[0], outcome)[1].all()
+    assert fit_primal(data.X[0], outcome)[1].all()
     data = spoilt(flaw, (253, 301), 0, rng)
     assert not kind("learners", SPARSE[0]).share(data).shortcut(splits)[1].any()
 
 
 @pytest.mark.parametrize(("data", "learner"), [("linear", SPARSE[0]), ("logistic", "logistic")])
 def test_no_digit_depends_on_the_batch(data, learner):
-    written = {"n": 250, "data": {"kind": data, "features": 260}, "learners": learner}
+    written = {"n": 250, "data": {"kind": data, "features": 300}, "learners": learner}
     [unit] = load_scenario(written | {"schemes": [*SCHEMES, {"kind": "kfold", "folds": 60}]}).units
     parts = Outcomes.join([Simulation(unit).run(span) for span in (range(1), range(1, 3))])
     whole = Simulation(unit).run(range(3))

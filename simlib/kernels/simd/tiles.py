@@ -63,7 +63,7 @@ def _empty_tile(like: Numbers) -> Tile:
 
 
 @leaf
-def _add_outer(tile: Tile, A: Floats, at: int, stride: int, b: Lanes) -> Tile:
+def _add_outer(tile: Tile, A: Numbers, at: int, stride: int, b: Lanes) -> Tile:
     return (
         multiply_add(load_one(A, at), b, tile[0]),
         multiply_add(load_one(A, at + stride), b, tile[1]),

@@ -12,25 +12,31 @@ precision, and the logits are made exact before the last ones. Arrays are splits
 
 import numpy as np
 
-from simlib.core.arrays import Flags, Floats, Ints, softmax
+from simlib.core.arrays import Flags, Floats
 from simlib.kernels.logistic import dual_step
 from simlib.kernels.row_products import exactly_times, inner_products
+from simlib.kinds.learners.side_by_side import (
+    LONG_MOVE,
+    Outcome,
+    dots,
+    for_all_classes,
+    step_lengths,
+)
 
 _TOLERANCE = 1e-7  # on the error left in a logit
-_MOST_STEPS, _MOST_PASSES = 30, 1000
+_MOST_STEPS, _MOST_PASSES = 20, 500
 _LEAST_CHANCE = 1e-12
-_LONG_MOVE = 0.3  # in logits; past it, the quadratic model is rough
-_ROUGH, _CLOSE = 0.15, 0.02  # the share of its residual that a step may leave
+_ROUGH, _CLOSE = 0.1, 0.02  # the share of its residual that a step may leave
 
 
-def fit_dual(X: Floats, y: Ints, classes: int, alpha: float, weights: Ints) -> tuple[Floats, Flags]:
+def fit_dual(X: Floats, outcome: Outcome) -> tuple[Floats, Flags]:
     """Every row's logits under each split's weights, and the splits that converged."""
-    fit = _Fit(X, y, classes, alpha, weights)
-    previous, converged = np.full(len(weights), np.inf), np.zeros(len(weights), bool)
-    for _ in range(_MOST_STEPS if fit.is_possible() else 0):
+    fit = _Fit(X, outcome)
+    previous, converged = np.full(len(fit.logits), np.inf), np.zeros(len(fit.logits), bool)
+    for _ in range(_MOST_STEPS if fit.diagonal.max() < 1e30 else 0):
         if previous.max() < 1e-3 and fit.rounding().max() > _TOLERANCE:
             fit.make_exact()
-        latest = fit.take_step(_ROUGH if previous.max() > _LONG_MOVE else _CLOSE)
+        latest = fit.take_step(_ROUGH if previous.max() > LONG_MOVE else _CLOSE)
         if latest is None:
             break
         rate = np.clip(4 * latest / previous, 2 * _CLOSE, 1)  # of convergence, with a margin
@@ -42,28 +48,23 @@ def fit_dual(X: Floats, y: Ints, classes: int, alpha: float, weights: Ints) -> t
 
 
 class _Fit:
-    def __init__(self, X: Floats, y: Ints, classes: int, alpha: float, weights: Ints) -> None:
-        self._X, self._origin = X, X.mean(axis=0)
-        self._K, self._diagonal = inner_products(X, self._origin)
-        # Two classes share one vector of slopes, and each has half of it here.
-        self._alpha = 2 * alpha if classes == 2 else alpha
-        shape = len(weights), classes, len(self._diagonal)
-        self._w, self._Y = np.zeros((shape[0], 1, shape[2])), np.zeros(shape[1:])
-        self._w[:, 0, : len(X)], self._Y[y, np.arange(len(X))] = weights, 1
+    def __init__(self, X: Floats, outcome: Outcome) -> None:
+        self._X, self._origin, self._alpha = X, X.mean(axis=0), outcome.alpha
+        self._K, self.diagonal = inner_products(X, self._origin)
+        shape = len(outcome.weights), len(outcome.labels), len(self.diagonal)
+        labels, weights = np.zeros(shape[1:]), np.zeros((shape[0], 1, shape[2]))
+        labels[:, : len(X)], weights[..., : len(X)] = outcome.labels, outcome.weights
+        self._outcome = Outcome(labels, weights, outcome.alpha)
         self._a, self._exact_a, self.logits = np.zeros((3, *shape))
         self._intercepts, self._passes_left = np.zeros((*shape[:2], 1)), _MOST_PASSES
-
-    def is_possible(self) -> bool:
-        """Every split has every class, and single precision can hold K."""
-        return bool((self._w[:, 0] @ self._Y.T).all() and self._diagonal.max() < 1e30)
 
     def take_step(self, share: float) -> Floats | None:
         """Returns the most that it moves a gap between two logits; None if it takes too long."""
         gap, chances = self._gap(self._a, self.logits)
-        curvature = self._w * np.maximum(chances, _LEAST_CHANCE)
-        inverse = (self._w > 0) / (curvature + 1e-300)
+        curvature = self._outcome.weights * np.maximum(chances, _LEAST_CHANCE)
+        inverse = (self._outcome.weights > 0) / (curvature + 1e-300)
         system = _system(
-            self._alpha * inverse, curvature / (self._alpha + curvature * self._diagonal)
+            self._alpha * inverse, curvature / (self._alpha + curvature * self.diagonal)
         )
         step, move, shift, passes = dual_step.solve(
             self._K, system, -gap * inverse, share, self._passes_left
@@ -73,11 +74,13 @@ class _Fit:
         largest = np.ptp(move, axis=1).max(axis=1)
         if not (self._passes_left and np.isfinite(largest).all()):
             return None
-        length = np.ones((len(largest), 1, 1))
-        if (long := largest > _LONG_MOVE).any():  # to about where the objective stops falling
-            ends = gap, self._gap(self._a + step, self.logits + move)[0]
-            first, last = (np.vecdot(each, move).sum(axis=1)[long] for each in ends)
-            length[long, 0, 0] = np.clip(first / (first - last), 0.1, 2)
+
+        def slope(length: Floats) -> Floats:
+            if not length.any():
+                return dots(gap, move)
+            return dots(self._gap(self._a + length * step, self.logits + length * move)[0], move)
+
+        length = step_lengths(slope, largest)
         self._a += length * step
         self._intercepts += length * shift[..., None]
         self.logits += length * move
@@ -85,18 +88,17 @@ class _Fit:
 
     def _gap(self, a: Floats, logits: Floats) -> tuple[Floats, Floats]:
         """And the chances."""
-        chances = softmax(logits.copy(), axis=1)
-        return self._alpha * a + self._w * (chances - self._Y), chances
+        misses, chances = self._outcome.misses(logits)
+        return self._alpha * a + misses, chances
 
     def make_exact(self) -> None:
-        others = np.ascontiguousarray(self._a[:, 1:])
-        found = exactly_times(np.concatenate(others), self._X, self._origin).reshape(others.shape)
-        self.logits = np.hstack([-found.sum(axis=1, keepdims=True), found]) + self._intercepts
+        found = for_all_classes(lambda each: exactly_times(each, self._X, self._origin), self._a)
+        self.logits = found + self._intercepts
         self._exact_a = self._a.copy()
 
     def rounding(self) -> Floats:
         """How far it can have moved each split's logits. Beside a wild cell, that stays large."""
-        lengths = np.sqrt(self._diagonal)
+        lengths = np.sqrt(self.diagonal)
         in_single = np.finfo(np.float32).eps * np.abs(self._a - self._exact_a)
         errors = in_single + np.finfo(float).eps * np.abs(self._a)
         return lengths.max() * (errors @ lengths).max(axis=1)

@@ -22,13 +22,17 @@ from simlib.kinds.learners.algebra import centre_of, centred, scaled_svd
 from simlib.kinds.learners.base import Fits, FitWarning, Learner
 from simlib.kinds.learners.dual_logistic import fit_dual
 from simlib.kinds.learners.paths import suits_iterating
+from simlib.kinds.learners.primal_logistic import fit_primal
 from simlib.kinds.learners.row_space import RowSpace
+from simlib.kinds.learners.side_by_side import Outcome
 from simlib.kinds.learners.softmax import Discriminants, SoftmaxFits, as_design, near_ties
 from simlib.kinds.learners.sparse_logistic import SparseLogisticFits, fit_sparse
 from simlib.kinds.learners.wide import ScaledSolver, solve_flagged
 from simlib.kinds.learners.wild_logistic import fit_wild, has_wild_cells, may_have_wild_cells
 
 SEPARATION = "the classes are separated in a training set, so no finite fit exists"
+_CLEARLY_WIDE = 1.1  # features for each row; with fewer, the rows' inner products are near singular
+_MANY_FEATURES = 400  # with fewer, a Hessian for each split is as quick as conjugate gradients
 _NONE = np.zeros(0, np.int64)  # as the full fits' status: there are none to start from
 
 
@@ -187,25 +191,29 @@ class _LogisticFits(SoftmaxFits):
         if self.learner.alpha == 0 and n <= 8 * p:
             solved = solve_flagged(logits, unsolved, splits, n, p + 1, n + p, self._solver)
             unsolved[solved] = self._note_separation(owners(splits.first)[solved])
-        if self.learner.alpha and 2 * p >= n and suits_iterating(self.data, 1):
-            self._fit_duals(logits, unsolved, splits)
+        if self.learner.alpha and suits_iterating(self.data, 1):
+            self._iterate_side_by_side(logits, unsolved, splits)
         if not self._wide and unsolved.any():
             self._iterate(logits, unsolved, splits)
         predictions = Predictions.of_scores(logits)
         return predictions, unsolved | near_ties(predictions, splits)
 
-    def _fit_duals(self, logits: Floats, unsolved: Flags, splits: Splits) -> None:
+    def _iterate_side_by_side(self, logits: Floats, unsolved: Flags, splits: Splits) -> None:
         data = self.data
+        methods = [fit_dual] if data.features >= _CLEARLY_WIDE * data.n else []
+        methods += [fit_primal] if data.features >= _MANY_FEATURES else []
         for b in range(len(data)):
-            some = np.arange(*splits.first[b : b + 2])
-            if suits_iterating(data, len(some)):
-                weights, at = splits.weights(some, data.n), splits.test_slots(some)
-                found, converged = fit_dual(
-                    data.X[b], data.y[b], data.classes, self.learner.alpha, weights
-                )
-                own = splits.of_dataset(b)
+            own, some = splits.of_dataset(b), np.arange(*splits.first[b : b + 2])
+            if not suits_iterating(data, own.total):
+                continue
+            weights = splits.weights(some, data.n)
+            outcome = Outcome.of(data.y[b], data.classes, weights, self.learner.alpha)
+            for method in methods if outcome.has_every_class() else []:
+                found, converged = method(data.X[b], outcome)
                 tested = found[owners(own.test_start), :, own.test_rows]
-                logits[at], unsolved[some] = tested - tested[:, :1], ~converged
+                logits[splits.test_slots(some)], unsolved[some] = tested - tested[:, :1], ~converged
+                if converged.all():
+                    break
 
     def _iterate(self, logits: Floats, unsolved: Flags, splits: Splits) -> None:
         """Fill in and unflag the splits that converge from the full fit."""
