@@ -122,6 +122,7 @@ def test_logistic_with_a_wild_cell(wild, classes, rng):
     ("data", "learners"),
     [
         ({"kind": "linear", "features": [5, 70]}, net(0.1, [0, 0.03, 0.5])),
+        ({"kind": "linear", "features": [5, 70]}, {"kind": "ridge", "alpha": [1e-7, 1, 100]}),
         ({"kind": "gaussian_classes", "classes": [2, 4]}, logistic(0.5, [0.5, 1])),
     ],
 )

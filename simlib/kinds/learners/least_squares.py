@@ -1,8 +1,8 @@
 """Least squares, plain and with a ridge penalty."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import cached_property
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 import numpy as np
 from pydantic import Field
@@ -10,17 +10,19 @@ from pydantic import Field
 from simlib.core.arrays import Flags, Floats, Ints, Which
 from simlib.core.datasets import Dataset, Datasets
 from simlib.core.predictions import LinearForm, Outputs, Predictions
-from simlib.core.splits import Splits
-from simlib.kernels import least_squares
+from simlib.core.splits import Splits, train_on_all
+from simlib.kernels import least_squares, ridge_path
 from simlib.kernels.duals import interpolate
 from simlib.kernels.rounding import rounding_in
 from simlib.kinds.learners.algebra import (
+    centre_of,
     centred,
     column_lengths,
     least_pivot,
     minimum_norm,
 )
 from simlib.kinds.learners.base import Fits, Learner
+from simlib.kinds.learners.paths import LatestAnswer, by_group
 from simlib.kinds.learners.row_space import RowSpace, by_qr
 from simlib.kinds.learners.wide import Solved, inner_products, solve_flagged
 
@@ -104,11 +106,23 @@ class Ridge(LeastSquares):
     def in_sklearn(self, role: str) -> str:
         return f"linear_model.Ridge({self.alpha}, fit_intercept={self.intercept})"
 
+    @classmethod
+    def share_path(cls, learners: Sequence[Self], data: Datasets, wanted: Outputs) -> list[Fits]:
+        def together(alike: list[Self]) -> list[Fits]:
+            if len(alike) == 1 or not alike[0].alpha:
+                return [each.share(data, wanted) for each in alike]
+            path = _RidgePath(alike, data)
+            return [_OnRidgePath(each, path, place) for place, each in enumerate(alike)]
+
+        return by_group(learners, lambda each: (each.intercept, each.alpha > 0), together)
+
 
 class LeastSquaresFits(Fits):
     learner: LeastSquares
 
-    def __init__(self, learner: LeastSquares, data: Datasets) -> None:
+    def __init__(
+        self, learner: LeastSquares, data: Datasets, space: RowSpace | None = None
+    ) -> None:
         super().__init__(learner, data)
         X = self._design = learner.basis(data.X)(data.X)
         self._alpha, self._columns = learner.penalty(), X.shape[2] + learner.intercept
@@ -116,7 +130,7 @@ class LeastSquaresFits(Fits):
         if self._underdetermined:  # then no split is a downdate of the full fit
             return
         if X.shape[2] > data.n:
-            self._space = RowSpace(self._centred[0], learner.intercept)
+            self._space = space or RowSpace(self._centred[0], learner.intercept)
             X = self._space.coordinates
         self._Z, self._leverage, self._coefficients, conditioning, self._rank = (
             least_squares.factorise(X, data.y, learner.intercept, self._alpha)
@@ -200,6 +214,82 @@ class LeastSquaresFits(Fits):
 
     def linear(self) -> LinearForm | None:
         return self.form
+
+
+class _RidgePath(LeastSquaresFits):
+    """The fits at the weakest of some penalties, and the others as moves from them."""
+
+    def __init__(self, learners: Sequence[Ridge], data: Datasets) -> None:
+        super().__init__(min(learners, key=Ridge.penalty), data)
+        self._ratios = np.array([each.alpha for each in learners]) / self._alpha
+        self._answer = LatestAnswer[tuple[Floats, Flags]]()
+
+    def _moves(self, splits: Splits) -> tuple[Floats, Flags]:
+        errors = -np.sqrt(self._alpha) * self._coefficients[:, 1:]
+        return ridge_path.moves(
+            self._Z, self.data.n, errors, self._ratios, self._least_pivot, splits
+        )
+
+    def at_each_penalty(self, splits: Splits) -> tuple[Floats, Flags]:
+        """Predictions, and the splits that are left to each penalty's own fits."""
+
+        def find(splits: Splits) -> tuple[Floats, Flags]:
+            moves, left = self._moves(splits)
+            fitted = self.data.y - self._leverage[..., 1]
+            return moves + fitted.take(splits.tested(self.data.n)), left
+
+        return self._answer.to(splits, find)
+
+    @cached_property
+    def forms(self) -> tuple[Floats, Floats, Flags]:
+        """Intercepts, slopes, and the fits that are left. A penalty's row predicts its slope."""
+        data, weakest = self.data, self._coefficients[:, None, 1:]
+        splits = train_on_all(len(data), weakest.shape[2])
+        moves, left = self._moves(splits._replace(test_rows=splits.test_rows + data.n))
+        slopes = weakest + moves.reshape(len(moves), len(data), -1).swapaxes(0, 1) / np.sqrt(
+            self._alpha
+        )
+        slopes = self._space.in_features(slopes) if self._space else slopes
+        intercepts = data.y.mean(axis=1)[:, None] - (slopes * centre_of(data.X)).sum(axis=2)
+        return intercepts * self.learner.intercept, slopes, left.T
+
+    def own_fits(self, learner: LeastSquares) -> LeastSquaresFits:
+        return (
+            self if learner is self.learner else LeastSquaresFits(learner, self.data, self._space)
+        )
+
+
+class _OnRidgePath(Fits):
+    learner: Ridge
+
+    def __init__(self, learner: Ridge, path: _RidgePath, place: int) -> None:
+        super().__init__(learner, path.data)
+        self._path, self._place = path, place
+
+    @cached_property
+    def _own(self) -> LeastSquaresFits:
+        return self._path.own_fits(self.learner)
+
+    def shortcut(self, splits: Splits) -> tuple[Predictions, Flags]:
+        out, left = (each[self._place].copy() for each in self._path.at_each_penalty(splits))
+        if not left.any():
+            return Predictions(out), left
+        own, refit = self._own.shortcut(splits)
+        return Predictions(
+            np.where(left.repeat(np.diff(splits.test_start)), own.value, out)
+        ), left & refit
+
+    def linear(self) -> LinearForm:
+        intercept, slopes, left = (each[:, self._place].copy() for each in self._path.forms)
+        if left.any():
+            intercept[left], slopes[left] = (
+                self._own.form.intercept[left],
+                self._own.form.slopes[left],
+            )
+        return LinearForm(intercept, slopes)
+
+    def predict(self, which: Which, X: Floats) -> Predictions:
+        return Predictions(self.linear()(which, X).ravel())
 
 
 def _unchanged(X: Floats) -> Floats:
