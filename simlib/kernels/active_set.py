@@ -134,8 +134,9 @@ def _fill_row(search: Search, a: int, penalty: Penalty) -> None:
     column = search.gram[search.place[search.active[a]]]
     for c in range(a + 1):
         search.factor[a, c] = column[np.uint64(search.active[c])]
-    search.factor[a, a] *= 1 + 1e-12  # with collinear columns, the step then runs until one leaves
-    search.factor[a, a] += penalty.squared
+    diagonal = search.factor[a, a]
+    # With collinear columns and no other penalty, the step then runs until one leaves.
+    search.factor[a, a] = max(diagonal * (1 + 1e-12), diagonal + penalty.squared)
 
 
 @leaf

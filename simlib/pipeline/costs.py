@@ -93,7 +93,7 @@ def _fitting(learner: Learner, shape: Shape, fits: int) -> float:
             return 3e-5 + _downdating(n, columns, fits) + 1e-8 * fits * columns * shape.classes
         case Logistic() if learner.is_sparse():
             vectors = shape.classes if shape.classes > 2 else 1
-            active = min(p + 1, n // 2, 200) * vectors
+            active = min(p + 1, n, 200) * vectors
             return 5e-5 + (fits + 3) * (5e-6 + n * (2e-9 * (p + 10) * vectors + 1e-10 * active**2))
         case Logistic():
             if p >= n and not learner.alpha:

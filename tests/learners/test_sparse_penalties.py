@@ -52,6 +52,13 @@ def test_the_net_equals_refits(written, n, p, flaw, seed):
     check(written, n, p, 0, flaw, seed)
 
 
+@pytest.mark.parametrize(
+    ("n", "p", "flaw", "seed"), [(9, 5, "twins", 130307593), (22, 30, "none", 258044430)]
+)
+def test_a_weak_net_keeps_its_digits_with_too_few_rows(n, p, flaw, seed):
+    check(net(1e-4, 0.5), n, p, 0, flaw, seed)
+
+
 @pytest.mark.parametrize("written", LOGISTICS, ids=str)
 @given(classes=st.sampled_from([2, 2, 3, 4]), **shapes)
 def test_logistic_equals_refits(written, classes, n, p, flaw, seed):

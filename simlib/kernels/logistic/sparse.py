@@ -34,14 +34,15 @@ from simlib.kernels.logistic.objective import (
 from simlib.kernels.logistic.working_set import (
     WorkingSet,
     choose,
-    choose_at_bound,
     fill_hessian,
     lacks_any,
+    mark_at_bound,
     new_working_set,
 )
 
 _TOLERANCE = 1e-10  # on the error left in a logit, relative to 1 + its size
-_STALE = 0.05  # how far the logits may move before the Hessian is made afresh
+_STALE = 0.005  # logits may move this far for each member before their Hessian is made afresh
+_STALEST = 0.5
 _MOST_STEPS = 300
 
 
@@ -79,26 +80,27 @@ def _fit_split(problem: Problem, own: WorkingSet, penalty: Penalty) -> int:
     for a in range(problem.logits):
         copy(problem.eta[a], problem.move[a])
     evaluate(problem, 0.0)
-    members, active, moved, error = own.members[:0], 0, np.inf, np.inf
+    members, factored, moved, error = own.members[:0], 0, np.inf, np.inf
     search = fill_hessian(problem, own, members, penalty)
     for _ in range(_MOST_STEPS):
         _find_gradient(own.gradient, problem)
         lacking = lacks_any(own, penalty)
         if error < _TOLERANCE and not lacking:
-            return _uniqueness(problem, own, search, active, penalty)
-        if moved > _STALE or lacking:
-            members, moved = own.members[: choose(own, penalty)], 0.0
+            return _uniqueness(search, own, members, penalty)
+        if moved > min(_STALE * len(members), _STALEST) or lacking:
+            members, factored, moved = own.members[: choose(own, penalty)], 0, 0.0
             search = fill_hessian(problem, own, members, penalty)
-        active = _find_step(search, own, members, penalty)
-        if not active:
+        factored = _find_step(search, own, members, factored, penalty)
+        if not factored:
             return FAILED
         _find_move(problem, own.step)
         largest = largest_move(problem, 0.0, False)
         if not np.isfinite(largest):
             return FAILED
-        moved += _search_line(problem, own, members, penalty, largest) * largest
+        length = _search_line(problem, own, members, penalty, largest)
+        moved = moved + largest if length == 1 else np.inf
         # The step is as wrong as the Hessian, whose curvatures change with the logits.
-        error = largest_move(problem, 1.0, True) * max(moved, 1e-2)
+        error = largest_move(problem, 1.0, True) * min(max(moved, 1e-2), 1.0)
     return FAILED
 
 
@@ -123,23 +125,25 @@ def _find_gradient(out: Floats, problem: Problem) -> None:
 
 
 @routine
-def _find_step(search: Search, own: WorkingSet, members: Ints, penalty: Penalty) -> int:
-    """Returns how many unknowns are active at its end, or 0 on failure."""
-    size, count, listed = len(members), 0, 0
+def _find_step(
+    search: Search, own: WorkingSet, members: Ints, factored: int, penalty: Penalty
+) -> int:
+    """Takes and returns how many active unknowns are factored. It returns 0 on failure."""
+    size, count, listed = len(members), factored, 0
     target, linear = own.target[:size], search.gram[size]
     for u, j in enumerate(members):
         target[u] = own.beta[j]
     for u, j in enumerate(members):
         ridge = 0.0 if own.free[j] else penalty.squared
         linear[u] = dot(target, search.gram[u]) - own.gradient[j] - ridge * target[u]
-        if own.free[j] or target[u] != 0:
+        if not factored and (own.free[j] or target[u] != 0):
             search.active[count], search.sign[count] = u, 0.0 if own.free[j] else np.sign(target[u])
             count += 1
         if not own.free[j]:
             own.listed[listed] = u
             listed += 1
     on_model = Penalty(penalty.absolute, 0.0)  # the Hessian has the penalty on squares
-    if not factor_active(search, count, on_model):
+    if not (factored or factor_active(search, count, on_model)):
         return 0
     count, end = minimise(search, target, own.listed[:listed], count, on_model)
     set_scaled(own.step, 0.0, own.beta)
@@ -179,19 +183,13 @@ def _slope_at(
     return slope
 
 
-@helper
-def _uniqueness(
-    problem: Problem, own: WorkingSet, search: Search, active: int, penalty: Penalty
-) -> int:
+@routine
+def _uniqueness(search: Search, own: WorkingSet, members: Ints, penalty: Penalty) -> int:
     """The minimum is unique if the unknowns at their bound are independent (Tibshirani 2013)."""
-    members = own.members[: choose_at_bound(own, penalty)]
-    as_factored = len(members) == active
-    for j in members:
-        as_factored &= own.free[j] or own.beta[j] != 0
-    if not as_factored:
-        search = fill_hessian(problem, own, members, penalty)
-        for u in range(len(members)):
-            search.active[u] = u
-        if not factor_active(search, len(members), Penalty(0.0, 0.0)):
-            return AMBIGUOUS
-    return UNIQUE if least_share(search.factor, len(members)) > LEAST_SHARE else AMBIGUOUS
+    at_bound, count = mark_at_bound(own, penalty), 0
+    for u, j in enumerate(members):
+        search.active[count] = u
+        count += own.inside[j]
+    if count < at_bound or not factor_active(search, count, Penalty(0.0, 0.0)):
+        return AMBIGUOUS
+    return UNIQUE if least_share(search.factor, count) > LEAST_SHARE else AMBIGUOUS

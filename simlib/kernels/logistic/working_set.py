@@ -7,10 +7,9 @@ import numpy as np
 from simlib.core.arrays import Flags, Floats, Ints
 from simlib.kernels.active_set import SLACK, Penalty, Search, new_search
 from simlib.kernels.compile import helper, leaf, routine
-from simlib.kernels.linalg import long_dot
 from simlib.kernels.logistic.objective import Problem
 from simlib.kernels.simd.exponential import exp
-from simlib.kernels.simd.lanes import WIDTH, Lanes, load, spread, store
+from simlib.kernels.simd.lanes import WIDTH, Lanes, load, multiply_add, spread, store, total
 from simlib.kernels.simd.tiles import aligned_zeros, clear, padded
 
 _LEAST_ROOM = 48  # for newcomers; a larger set may grow by half
@@ -80,7 +79,7 @@ def choose(own: WorkingSet, penalty: Penalty) -> int:
 
 
 @routine
-def choose_at_bound(own: WorkingSet, penalty: Penalty) -> int:
+def mark_at_bound(own: WorkingSet, penalty: Penalty) -> int:
     """Those in use, and those that are tied with them. Returns their number.
 
     Adding one number to a feature's slope in every class changes no chance, so where all of those
@@ -94,7 +93,10 @@ def choose_at_bound(own: WorkingSet, penalty: Penalty) -> int:
             everywhere &= own.inside[j]
             least = j if abs(own.beta[j]) < abs(own.beta[least]) else least
         own.inside[least] &= not everywhere
-    return _list_members(own)
+    count = 0
+    for inside in own.inside:
+        count += inside
+    return count
 
 
 @leaf
@@ -130,13 +132,31 @@ def _fill(hessian: Floats, problem: Problem, own: WorkingSet, members: Ints, rid
                 column = problem.design[members[u] - vector * size]
                 for i in range(0, len(column), WIDTH):
                     store(weighted, i, load(curvature, i) * load(column, i))
-                for v in range(other_first, min(other_last, u + 1)):
-                    product = long_dot(weighted, problem.design[members[v] - other * size])
-                    hessian[u, v] = hessian[v, u] = product
+                end = min(other_last, u + 1)
+                for v in range(other_first, end, 4):
+                    products = _four_dots(weighted, problem.design, members[v:end], other * size)
+                    for k in range(min(4, end - v)):
+                        hessian[u, v + k] = hessian[v + k, u] = products[k]
             other_first = other_last
         first = last
     for u, j in enumerate(members):
         hessian[u, u] += _DAMPING * hessian[u, u] + (0.0 if own.free[j] else ridge)
+
+
+@leaf
+def _four_dots(x: Floats, design: Floats, unknowns: Ints, first: int) -> tuple[float, ...]:
+    """With the first four unknowns' columns, or with the last again where there are fewer."""
+    n, last = len(x), len(unknowns) - 1
+    a, b = (unknowns[0] - first) * n, (unknowns[min(1, last)] - first) * n
+    c, d = (unknowns[min(2, last)] - first) * n, (unknowns[min(3, last)] - first) * n
+    with_a = with_b = with_c = with_d = spread(0.0)
+    for i in range(0, n, WIDTH):
+        own = load(x, i)
+        with_a = multiply_add(own, load(design, a + i), with_a)
+        with_b = multiply_add(own, load(design, b + i), with_b)
+        with_c = multiply_add(own, load(design, c + i), with_c)
+        with_d = multiply_add(own, load(design, d + i), with_d)
+    return total(with_a), total(with_b), total(with_c), total(with_d)
 
 
 @leaf
@@ -170,7 +190,7 @@ def _find_curvature(out: Floats, problem: Problem, vector: int, other: int) -> N
 @leaf
 def _first_chance(problem: Problem, i: int) -> Lanes:
     """From the logits, since 1 less the other chances would lose a tiny one."""
-    total = spread(1.0)
+    odds = spread(1.0)
     for a in range(problem.logits):
-        total = total + exp(load(problem.eta, a * len(problem.y) + i))
-    return spread(1.0) / total
+        odds = odds + exp(load(problem.eta, a * len(problem.y) + i))
+    return spread(1.0) / odds

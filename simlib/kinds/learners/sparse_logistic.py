@@ -61,13 +61,15 @@ class SparseLogisticFits(SoftmaxFits):
         stronger: "SparseLogisticFits | None",
     ) -> None:
         super().__init__(learner, data)
-        self._penalty, self._stronger = penalty, stronger
+        self._penalty = penalty
+        self._start: Floats | None = stronger._on_all_rows[0] if stronger else None
         self._design: SparseDesign = stronger._design if stronger else SparseDesign(data)
 
     @cached_property
     def _on_all_rows(self) -> tuple[Floats, Ints]:
-        start = self._stronger._on_all_rows[0] if self._stronger else None
-        _, status, beta = self._design.fit(self._penalty, start, train_on_all(len(self.data), 1))
+        _, status, beta = self._design.fit(
+            self._penalty, self._start, train_on_all(len(self.data), 1)
+        )
         beta[status == FAILED] = 0
         return beta, status
 
