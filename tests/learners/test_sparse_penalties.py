@@ -59,6 +59,10 @@ def test_a_weak_net_keeps_its_digits_with_too_few_rows(n, p, flaw, seed):
     check(net(1e-4, 0.5), n, p, 0, flaw, seed)
 
 
+def test_a_weak_logistic_fit_ends_on_nearly_collinear_columns():
+    check(logistic(1e-4, 1), 21, 9, 2, "near", 415904642)
+
+
 @pytest.mark.parametrize("written", LOGISTICS, ids=str)
 @given(classes=st.sampled_from([2, 2, 3, 4]), **shapes)
 def test_logistic_equals_refits(written, classes, n, p, flaw, seed):

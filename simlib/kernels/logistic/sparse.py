@@ -43,7 +43,8 @@ from simlib.kernels.logistic.working_set import (
 _TOLERANCE = 1e-10  # on the error left in a logit, relative to 1 + its size
 _STALE = 0.005  # logits may move this far for each member before their Hessian is made afresh
 _STALEST = 0.5
-_MOST_STEPS = 300
+_NOISE = 1e-8  # the tolerance after many steps, as nearly collinear columns magnify rounding
+_MANY_STEPS, _MOST_STEPS = 50, 300
 
 
 @kernel
@@ -82,10 +83,10 @@ def _fit_split(problem: Problem, own: WorkingSet, penalty: Penalty) -> int:
     evaluate(problem, 0.0)
     members, factored, moved, error = own.members[:0], 0, np.inf, np.inf
     search = fill_hessian(problem, own, members, penalty)
-    for _ in range(_MOST_STEPS):
+    for steps in range(_MOST_STEPS):
         _find_gradient(own.gradient, problem)
         lacking = lacks_any(own, penalty)
-        if error < _TOLERANCE and not lacking:
+        if error < (_TOLERANCE if steps < _MANY_STEPS else _NOISE) and not lacking:
             return _uniqueness(search, own, members, penalty)
         if moved > min(_STALE * len(members), _STALEST) or lacking:
             members, factored, moved = own.members[: choose(own, penalty)], 0, 0.0

@@ -24,7 +24,7 @@ from simlib.kinds.learners.side_by_side import (
 )
 
 _TOLERANCE = 1e-7  # on the error left in a logit
-_MOST_STEPS, _MOST_PASSES = 20, 500
+_MOST_STEPS, _MOST_PASSES = 20, 1000
 _LEAST_CHANCE = 1e-12
 _ROUGH, _CLOSE = 0.1, 0.02  # the share of its residual that a step may leave
 

@@ -280,12 +280,12 @@ class _OnRidgePath(Fits):
         ), left & refit
 
     def linear(self) -> LinearForm:
-        intercept, slopes, left = (each[:, self._place].copy() for each in self._path.forms)
-        if left.any():
-            intercept[left], slopes[left] = (
-                self._own.form.intercept[left],
-                self._own.form.slopes[left],
-            )
+        intercept, slopes, left = self._path.forms
+        at = slice(None), self._place
+        intercept, slopes = intercept[at].copy(), slopes[at].copy()
+        if len(own := np.flatnonzero(left[at])):
+            form = self._own.form
+            intercept[own], slopes[own] = form.intercept[own], form.slopes[own]
         return LinearForm(intercept, slopes)
 
     def predict(self, which: Which, X: Floats) -> Predictions:

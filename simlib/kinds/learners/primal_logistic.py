@@ -12,7 +12,7 @@ from simlib.kernels.row_products import as_panels, product
 from simlib.kinds.learners.side_by_side import Outcome, dots, for_all_classes, step_lengths
 
 _TOLERANCE = 1e-6  # on a bound for the error in a logit, which is far from tight
-_MOST_STEPS, _MOST_PASSES = 30, 600
+_MOST_STEPS, _MOST_PASSES = 30, 1000
 _SHORT_MOVE = 0.03  # in logits; after one, the gradient is soon below single precision
 _ROUGH, _CLOSE = 0.2, 0.003  # the share of the gradient that a step may leave
 
