@@ -206,7 +206,8 @@ def _lacking(out: Ints, wanted: Ints, made: Flags) -> int:
 def _solve(
     beta: Floats, data: Floats, rows: Ints, size: float, penalty: Penalty, work: _Work
 ) -> int:
-    p, count, status, search = len(beta), 0, UNIQUE, work.search
+    p, status, search = len(beta), UNIQUE, work.search
+    count = np.int64(0).item()  # a literal 0 would have each callee compiled twice
     active, place, wanted = search.active, search.place, _list_in_use(work.shortlist, beta)
     if wanted - 1 > len(search.factor):
         return CROWDED

@@ -10,7 +10,8 @@ from simlib.core.arrays import Floats
 from simlib.kernels.active_set import Penalty
 from simlib.kernels.compile import kernel, leaf, routine
 from simlib.kernels.simd.lanes import SINGLE_WIDTH, load, multiply_add, spread, store, total
-from simlib.kernels.simd.tiles import Singles, aligned_singles
+from simlib.kernels.simd.singles import aligned_singles
+from simlib.kernels.simd.tiles import Singles
 
 _STRIDE = 2 * SINGLE_WIDTH
 _OVERSHOOT = 1.3  # steps this much too long converge sooner (successive over-relaxation)

@@ -10,10 +10,10 @@ from simlib.kernels.compile import kernel, routine
 from simlib.kernels.linalg import add_scaled, long_dot, subtract
 from simlib.kernels.simd.lanes import SINGLE_WIDTH as PANEL
 from simlib.kernels.simd.lanes import WIDTH
+from simlib.kernels.simd.singles import aligned_singles
 from simlib.kernels.simd.tiles import (
     Singles,
     add_tile,
-    aligned_singles,
     aligned_zeros,
     padded,
     product_tile,

@@ -5,6 +5,7 @@ import pytest
 
 from simlib.engine.outcomes import Outcomes
 from simlib.engine.simulate import Simulation
+from simlib.kernels import row_products
 from simlib.kinds.learners import lasso, logistic
 from simlib.kinds.learners.dual_logistic import fit_dual
 from simlib.kinds.learners.primal_logistic import fit_primal
@@ -80,6 +81,24 @@ def test_ordinary_data_needs_no_other_method(flaw, rng):
     assert fit_primal(data.X[0], outcome)[1].all()
     data = spoilt(flaw, (253, 301), 0, rng)
     assert not kind("learners", SPARSE[0]).share(data).shortcut(splits)[1].any()
+
+
+@pytest.mark.parametrize(("n", "p", "count"), [(1, 1, 1), (16, 256, 8), (37, 300, 11)])
+def test_products_equal_numpys(n, p, count, rng):
+    """On small whole numbers, which single precision adds exactly."""
+    X, origin, vectors = (rng.integers(-3, 4, shape) * 1.0 for shape in [(n, p), p, (count, n)])
+    products = (X - origin) @ (X - origin).T
+    K, diagonal = row_products.inner_products(X, origin)
+    padded = np.pad(vectors, [(0, 0), (0, len(diagonal) - n)])
+    plain, transposed = row_products.as_panels(X)
+    for found, expected in [
+        (diagonal[:n], products.diagonal()),
+        (row_products.product(padded, K, n), vectors @ products),
+        (row_products.exactly_times(vectors, X, origin), vectors @ products),
+        (row_products.product(vectors, plain, p), vectors @ X),
+        (row_products.product(origin[None], transposed, n), origin[None] @ X.T),
+    ]:
+        np.testing.assert_array_equal(found, expected)
 
 
 @pytest.mark.parametrize(("data", "learner"), [("linear", SPARSE[0]), ("logistic", "logistic")])

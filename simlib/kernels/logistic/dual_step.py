@@ -13,7 +13,8 @@ from simlib.core.arrays import Floats
 from simlib.kernels.compile import kernel, routine
 from simlib.kernels.linalg import add_scaled, dot, long_dot, set_scaled
 from simlib.kernels.row_products import times
-from simlib.kernels.simd.tiles import Singles, aligned_singles, padded
+from simlib.kernels.simd.singles import aligned_singles
+from simlib.kernels.simd.tiles import Singles, padded
 
 
 class System(NamedTuple):

@@ -45,12 +45,6 @@ def aligned_zeros(rows: int, columns: int) -> Floats:
 
 
 @helper
-def aligned_singles(rows: int, columns: int) -> Singles:
-    """Zeros in single precision."""
-    return aligned_zeros(rows, columns // 2).view(np.float32)
-
-
-@helper
 def square(size: int) -> Floats:
     """Room for a matrix that is to be factored."""
     return aligned_zeros(padded(size), padded(size))
