@@ -2,13 +2,16 @@ import argparse
 import tempfile
 from pathlib import Path
 
-from benchmarks import boosting, commands, grid, headline, refitting, rivals
+from benchmarks import assess, boosting, commands, grid, headline, refitting, rivals, wide
 
 PARTS = {
     "headline": lambda options, folder: headline.main(options.learner),
     "grid": lambda options, folder: grid.main(options.learner, options.csv),
     "rivals": lambda options, folder: rivals.main(),
     "boosting": lambda options, folder: boosting.main(),
+    "wide": lambda options, folder: wide.main(),
+    "assess": lambda options, folder: assess.main(),
+    "cold": lambda options, folder: commands.cold(folder),
     "refitting": lambda options, folder: refitting.main(),
     "interfaces": lambda options, folder: commands.interfaces(folder),
     "scale": lambda options, folder: commands.scale(folder),

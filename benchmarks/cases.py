@@ -15,7 +15,7 @@ from sklearn.ensemble import (
     StackingRegressor,
 )
 from sklearn.feature_selection import SelectKBest
-from sklearn.linear_model import Lasso, LinearRegression, LogisticRegression, Ridge
+from sklearn.linear_model import ElasticNet, Lasso, LinearRegression, LogisticRegression, Ridge
 from sklearn.model_selection import GridSearchCV
 from sklearn.neighbors import KNeighborsClassifier, KNeighborsRegressor
 from sklearn.pipeline import make_pipeline
@@ -41,10 +41,12 @@ LEARNERS = [
     _case("ols", False, {}, LinearRegression()),
     _case("ridge", False, {}, Ridge()),
     _case("lasso", False, {"alpha": 0.1}, Lasso(0.1)),
+    _case("elastic_net", False, {"alpha": 0.1}, ElasticNet(0.1)),
     _case("polynomial", False, {}, make_pipeline(PolynomialFeatures(2), LinearRegression())),
     _case("lda", True, {}, LinearDiscriminantAnalysis()),
     _case("logistic", True, {}, LogisticRegression()),
     _case("logistic, unpenalised", True, {"alpha": 0}, LogisticRegression(C=float("inf"))),
+    _case("logistic, L1", True, {"l1_ratio": 1}, LogisticRegression(l1_ratio=1, solver="saga")),
     _case("knn", False, {}, KNeighborsRegressor()),
     _case("knn, classes", True, {}, KNeighborsClassifier()),
     _case("tree", False, {}, DecisionTreeRegressor(min_samples_leaf=5)),

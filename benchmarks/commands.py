@@ -6,6 +6,8 @@ import sys
 import tempfile
 from pathlib import Path
 
+from sklearn.datasets import load_wine
+
 from benchmarks.cases import FAMILIES, LEARNERS, METRICS, SIZES
 from benchmarks.timing import heading, row
 
@@ -126,3 +128,25 @@ def study(folder):
         )
     row("two cores against one", f"{times[1] / times[2]:.2f}x")
     row("with nothing to do", f"{_best(folder, *SNAKEMAKE, '--directory', 1):.1f} s")
+
+
+def cold(folder):
+    heading("A first run, with an empty cache", ["what"], ["cold, s", "warm, s"])
+    measure(folder, *SIMLIB, "new", "starter")
+    load_wine(as_frame=True).frame.to_csv(folder / "wine.csv", index=False)
+    commands = {
+        "the starter scenario, to its report": ["run", "starter.yaml"],
+        "`advise` on 178 × 13, classes": [
+            "advise",
+            "wine.csv",
+            "--target",
+            "target",
+            "--task",
+            "classification",
+        ],
+        "`advise` on 178 × 13, numbers": ["advise", "wine.csv", "--target", "alcohol"],
+    }
+    for index, (name, words) in enumerate(commands.items()):
+        own = ["env", f"NUMBA_CACHE_DIR={folder / f'cache-{index}'}", *SIMLIB, *words]
+        times = [measure(folder, *own, "--out", f"{index}-{turn}")[0] for turn in range(2)]
+        row(name, *(f"{each:.1f}" for each in times))

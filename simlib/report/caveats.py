@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 
 from simlib.core.words import count
-from simlib.report.cells import Cell
+from simlib.report.cells import Cell, split_count
 from simlib.report.evidence import ENOUGH, Evidence, is_heavy
 from simlib.report.wording import at, listing
 
@@ -41,10 +41,10 @@ def caveats(evidence: Evidence) -> list[str]:
     found += _tally(cells, "failed", "failure", "failed")
     found += _tally(cells, "warned", "warning", "gave a warning")
     if partial := [cell for cell in cells if cell.undefined_folds > 0]:
-        worst = max(partial, key=lambda cell: cell.undefined_folds / cell.fits)
+        worst = max(partial, key=lambda cell: cell.undefined_folds / split_count(cell))
         found.append(
             f"In {count(len(partial), 'cell')}, folds in which the metric is undefined were left "
-            f"out: on average up to {worst.undefined_folds:.1f} of {worst.fits:.0f} "
+            f"out: on average up to {worst.undefined_folds:.1f} of {split_count(worst):.0f} "
             f"({_where(evidence, worst)})."
         )
     skipped = evidence.result.not_applicable

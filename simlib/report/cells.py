@@ -1,5 +1,6 @@
 """A row of a result table, with its columns as attributes."""
 
+import math
 from typing import Protocol, cast
 
 import pandas as pd
@@ -24,3 +25,9 @@ class Cell(Protocol):
 
 def rows_of(table: pd.DataFrame) -> list[Cell]:
     return cast(list[Cell], list(table.itertuples()))
+
+
+def split_count(cell: Cell) -> float:
+    """The same as its fits, unless the learner has inner ones."""
+    splits = getattr(cell, "splits", math.nan)
+    return cell.fits if math.isnan(splits) else splits

@@ -51,11 +51,13 @@ def summary_rows(unit: Unit, outcomes: Outcomes) -> Columns:
     found = all_measures(flat)
     warned, warning = _commonest(flat["warning"])
     fold_counts = [scheme.kind.fold_count(unit.shape) or np.nan for scheme in unit.schemes]
+    splits = _known_mean(flat["fits"])
+    fits = _models(unit, splits, _known_mean(flat["train_rows"]))
     return {
         **_keys(unit),
         "replicates": np.full(cells, count),
         "failed": count - found["paired_count"],
-        "fits": _models(unit, _known_mean(flat["fits"]), _known_mean(flat["train_rows"])),
+        "fits": fits,
         **found,
         "truth_se": np.sqrt(_known_mean(flat["truth_se"] ** 2)),
         **{name: _known_mean(flat[name]) for name in _FOLD_FACTS},
@@ -63,6 +65,7 @@ def summary_rows(unit: Unit, outcomes: Outcomes) -> Columns:
         "failure": _commonest(flat["failure"])[1],
         "warned": warned,
         "warning": warning,
+        **({"splits": splits} if (fits != splits)[splits == splits].any() else {}),
         **(_choice(flat["chosen"]) if unit.learner.kind.candidate_labels() else {}),
     }
 

@@ -132,6 +132,14 @@ def _batches(splits: Splits, n: int, width: int) -> Iterator[Ints]:
         yield from np.split(alike, range(at_once, len(alike), at_once))
 
 
+def in_dataset_order(parts: list[Predictions], places: list[Ints], points: int) -> Predictions:
+    """Each part is for the datasets at its `places`, which rise."""
+    if len(parts) == 1:
+        return parts[0]
+    order = np.argsort(np.concatenate(places))
+    return Predictions.join(parts).take((order[:, None] * points + np.arange(points)).ravel())
+
+
 def inner_streams(scheme: Scheme, data: Datasets) -> Streams:
     """They follow from each dataset's own seed, as they would in a refit."""
     if reason := scheme.refusal(data.shape):

@@ -13,7 +13,7 @@ from simlib.core.kind import Task
 from simlib.core.predictions import LinearForm, Outputs, Predictions
 from simlib.kernels.oversampling import new_rows
 from simlib.kinds.learners.base import Fits
-from simlib.kinds.wrappers.base import WrapperFits
+from simlib.kinds.wrappers.base import WrapperFits, in_dataset_order
 from simlib.kinds.wrappers.steps import LearntStep
 from simlib.sampling.streams import Streams
 
@@ -110,12 +110,7 @@ class _OversampledFits(WrapperFits):
             parts.append(fits.predict(datasets.searchsorted(asked[at]), X[at]))
             places.append(at)
             self._note(datasets, fits)
-        if len(parts) == 1:
-            return parts[0]
-        order = np.argsort(np.concatenate(places))
-        return Predictions.join(parts).take(
-            (order[:, None] * X.shape[1] + np.arange(X.shape[1])).ravel()
-        )
+        return in_dataset_order(parts, places, X.shape[1])
 
     def linear(self) -> LinearForm | None:
         whole = LinearForm(np.empty(len(self.data)), np.empty(self.data.X[:, 0].shape))

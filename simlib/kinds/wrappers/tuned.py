@@ -23,6 +23,7 @@ from simlib.kinds.schemes.usual import usual_folds
 from simlib.kinds.wrappers.base import (
     Wrapper,
     WrapperFits,
+    in_dataset_order,
     inner_models,
     inner_streams,
 )
@@ -166,9 +167,8 @@ class _TunedFits(WrapperFits):
 
     def predict(self, which: Which, X: Floats) -> Predictions:
         winners, datasets = self._winners(which), np.arange(len(self.data))[which]
-        joined = Predictions.join([fits.predict(datasets[at], X[at]) for fits, at in winners])
-        order = np.argsort(np.concatenate([at for _, at in winners]))
-        return joined.take((order[:, None] * X.shape[1] + np.arange(X.shape[1])).ravel())
+        parts = [fits.predict(datasets[at], X[at]) for fits, at in winners]
+        return in_dataset_order(parts, [at for _, at in winners], X.shape[1])
 
     def linear(self) -> LinearForm | None:
         # Asking every candidate, chosen or not, keeps a truth's method independent of its batch.

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Mapping
 
 from simlib.engine.measures import QUANTILES
+from simlib.report.cells import split_count
 from simlib.report.evidence import Evidence, Measured, Setting, Sweep, is_heavy
 from simlib.report.wording import at, listing, number, percent, share_of, size_of
 
@@ -65,7 +66,7 @@ def size(evidence: Evidence) -> list[str]:
     singles = [
         s
         for s in evidence.validators()
-        if s != usual and all(s in e.cells and e.cells[s].fits == 1 for e in largest)
+        if s != usual and all(s in e.cells and split_count(e.cells[s]) == 1 for e in largest)
     ]
     found, judged = [], [usual]
     if singles and largest:
