@@ -74,7 +74,7 @@ def estimate(
     task = implied_task([each.kind for each in learners], [each.kind for each in metrics])
     task = task or ("regression" if holds_numbers(y) else "classification")
     metrics = metrics or _entries("metrics", DEFAULT_METRICS[task])
-    streams, learner_seed = _randomness(digest(seed))
+    streams, learner_seed = _randomness(seed)
     codes, labels = outcome_codes(y, task)
     given, n = Given(X, y), len(codes)
     given.check_rows(n)
@@ -192,9 +192,9 @@ def _is_plain(written: Any) -> bool:
     return type(written) in (str, int, float, bool, type(None))
 
 
-@lru_cache(16)
-def _randomness(key: str) -> tuple[Streams, int]:
-    streams = Streams(key, range(1))
+@lru_cache(16, typed=True)
+def _randomness(seed: int) -> tuple[Streams, int]:
+    streams = Streams(digest(seed), range(1))
     return streams, int(learner_seeds(streams)[0])
 
 

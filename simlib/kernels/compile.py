@@ -41,3 +41,8 @@ def routine(function: Function) -> Function:
 def leaf(function: Function) -> Function:
     """A routine so short that it is copied into its callers."""
     return _inner(function, _nrt=False, forceinline=True)
+
+
+def tight_loop(function: Function) -> Function:
+    """A leaf that is optimised alone first. Among its callers' loops it would come out slower."""
+    return _compiled(function, no_cpython_wrapper=True, _nrt=False, forceinline=True)

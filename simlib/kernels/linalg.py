@@ -3,14 +3,14 @@
 import numpy as np
 
 from simlib.core.arrays import Floats, Ints
-from simlib.kernels.compile import leaf, routine
+from simlib.kernels.compile import routine, tight_loop
 from simlib.kernels.simd.lanes import WIDTH, load, load_one, multiply_add, spread, store, total
 from simlib.kernels.simd.tiles import add_tile, product_tile
 
 _SMALL = 31
 
 
-@leaf
+@tight_loop
 def dot(a: Floats, b: Floats) -> float:
     """Over the length of `a`."""
     whole, result = len(a) & -WIDTH, 0.0
@@ -24,7 +24,7 @@ def dot(a: Floats, b: Floats) -> float:
     return result
 
 
-@leaf
+@tight_loop
 def long_dot(a: Floats, b: Floats) -> float:
     """`dot` with four running sums, which do not wait for each other."""
     whole = len(a) & -(4 * WIDTH)
@@ -37,7 +37,7 @@ def long_dot(a: Floats, b: Floats) -> float:
     return total((first + second) + (third + fourth)) + dot(a[whole:], b[whole:])
 
 
-@leaf
+@tight_loop
 def squared_distance(a: Floats, b: Floats) -> float:
     whole, sums = len(a) & -WIDTH, spread(0.0)
     for j in range(0, whole, WIDTH):
@@ -49,7 +49,7 @@ def squared_distance(a: Floats, b: Floats) -> float:
     return result
 
 
-@leaf
+@tight_loop
 def add_scaled(target: Floats, factor: float, source: Floats) -> None:
     """Over the length of `source`."""
     whole = len(source) & -WIDTH
@@ -59,7 +59,7 @@ def add_scaled(target: Floats, factor: float, source: Floats) -> None:
         target[np.uint64(whole + i)] += factor * source[np.uint64(whole + i)]
 
 
-@leaf
+@tight_loop
 def set_scaled(target: Floats, factor: float, source: Floats) -> None:
     """Over the length of `source`."""
     whole = len(source) & -WIDTH
@@ -69,7 +69,7 @@ def set_scaled(target: Floats, factor: float, source: Floats) -> None:
         target[np.uint64(whole + i)] = factor * source[np.uint64(whole + i)]
 
 
-@leaf
+@tight_loop
 def subtract(target: Floats, source: Floats, other: Floats) -> None:
     """Over the length of `source`."""
     whole = len(source) & -WIDTH
@@ -80,7 +80,7 @@ def subtract(target: Floats, source: Floats, other: Floats) -> None:
         target[at] = source[at] - other[at]
 
 
-@leaf
+@tight_loop
 def copy(target: Floats, source: Floats) -> None:
     set_scaled(target, 1.0, source)
 
@@ -189,7 +189,7 @@ def solve_upper(L: Floats, x: Floats, size: int) -> None:
         add_scaled(x, -x[i], L[i, :i])
 
 
-@leaf
+@tight_loop
 def solve(L: Floats, x: Floats, size: int) -> None:
     """Solve with L L', in place."""
     solve_lower(L, x, size)

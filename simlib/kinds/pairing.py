@@ -23,10 +23,10 @@ def implied_task(learners: Sequence[Learner], metrics: Sequence[Metric]) -> Task
 
 
 def mismatch(shape: Shape, learner: Learner, metric: Metric) -> str | None:
-    if not learner.supports(shape.task):
-        return f"the learner is not for {shape.task}"
-    if shape.task not in metric.tasks:
-        return f"{metric.label()} is not a metric for {shape.task}"
+    if not learner.supports(task := shape.task):
+        return f"the learner is not for {task}"
+    if task not in metric.tasks:
+        return f"{metric.label()} is not a metric for {task}"
     if learner.compares and metric.has_finish:
         return f"a difference in {metric.label()} is not a mean over rows"
     if reason := metric.refusal(shape):

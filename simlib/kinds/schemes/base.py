@@ -68,11 +68,19 @@ class Scheme(Kind):
         return self.splits(data, self.own_streams(streams))
 
     def own_streams(self, streams: Streams) -> Streams:
-        return streams.child("split", self._split_identity)
+        if (key := self._latest_key.get(streams.key)) is None:
+            self._latest_key.clear()
+            key = self._latest_key[streams.key] = streams.child("split", self._split_identity).key
+        return Streams(key, streams.replicates)
 
     @cached_property
     def _split_identity(self) -> dict[str, Any]:
         return self.split_identity()
+
+    @cached_property
+    def _latest_key(self) -> dict[str, str]:
+        """By its parent's. A digest takes a tenth of a small estimate's time."""
+        return {}
 
     def describe(self) -> str:
         return self.name() or self.label()
