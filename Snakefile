@@ -8,11 +8,15 @@ rule all:
     default_target: True
     input:
         lambda w: targets(PLANS.targets(STUDY)),
+    message:
+        "The study is complete"
 
 
 rule replicate:
     input:
         lambda w: targets(PLANS.targets(PLANS.replications)),
+    message:
+        "The replications are complete"
 
 
 include: "workflow/rules/simulate.smk"

@@ -58,6 +58,7 @@ def our_replicates(count, learner, data, n, p):
 
 def _gain(learner, data, estimator, n, p):
     ours = partial(our_replicates, learner=learner, data=data, n=n, p=p)
+    ours(20)  # compiles the kernels
     [trial] = best_times(partial(ours, 20), budget=0)
     count = max(20, min(5000, int(20 / trial)))
     slow, fast = best_times(partial(their_replicate, estimator, data, n, p), partial(ours, count))

@@ -41,6 +41,7 @@ class Kind(BaseModel):
 
     kind: ClassVar[str]
     nested: ClassVar[dict[str, str]] = {}  # settings that hold other entries, and their families
+    in_place_of: ClassVar[dict[str, str]] = {}  # settings that, when given, displace another
     # A setting that is added to a released population or scheme must not change its seeds.
     seedless_when_unset: ClassVar[tuple[str, ...]] = ()
     yields_name: ClassVar[bool] = False  # to a plug-in, as one that users are likely to have taken
@@ -71,6 +72,11 @@ class Kind(BaseModel):
             if settings[name] is None:
                 del settings[name]
         return {"kind": self.kind, **settings}
+
+    def settings_in_force(self) -> dict[str, Any]:
+        """For readers. A default that another setting has displaced is null."""
+        displaced = [old for new, old in self.in_place_of.items() if getattr(self, new) is not None]
+        return self.model_dump() | dict.fromkeys(displaced)
 
     def changed(self, **settings: Any) -> Self:
         """Built afresh, as a copy would carry what this one has cached."""

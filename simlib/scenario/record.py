@@ -55,6 +55,6 @@ def _entry(entry: Entry[Any]) -> dict[str, Any]:
         "kind": entry.kind.kind,
         "purpose": purpose(type(entry.kind)),
         "traits": entry.kind.traits() + outside,
-        "settings": entry.kind.model_dump(),
+        "settings": entry.kind.settings_in_force(),
         "swept": entry.swept,
     }

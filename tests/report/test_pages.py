@@ -45,6 +45,10 @@ SCENARIOS = {
         "data": {"kind": "linear", "signal": 0, "noise_sd": 0},
         "schemes": ["holdout", "kfold", "loo"],
     },
+    "displaced-defaults": {
+        "data": {"kind": "logistic", "prevalence": 0.4, "auc": 0.8},
+        "learners": "lda",
+    },
     "markup": {
         "title": MARKUP,
         "question": MARKUP,
@@ -109,6 +113,7 @@ def check_chapters(study):
         "all-failed": "Every replicate failed",
         "heavy-tails": "a few replicates carry the mean",
         "no-error": "No bias is clear",
+        "displaced-defaults": "(correlation 0; prevalence 0.4; auc 0.8)",
     }
     for name, phrase in expected.items():
         assert phrase in chapter(study, name)

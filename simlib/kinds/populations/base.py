@@ -2,11 +2,12 @@
 
 from collections.abc import Callable, Sequence
 from functools import cached_property, partial
-from typing import Any, ClassVar, Literal
+from typing import Any, ClassVar, Literal, Self
 
 import numpy as np
 from numpy.random import Generator
 from numpy.typing import NDArray
+from pydantic import model_validator
 
 from simlib.core.arrays import Floats
 from simlib.core.datasets import Dataset, Datasets
@@ -25,6 +26,13 @@ class Population(Kind, NewRows):
     """Needs only `draw`. The truth then comes from fresh test rows."""
 
     task: ClassVar[Task] = "regression"
+
+    @model_validator(mode="after")
+    def _check_displaced(self) -> Self:
+        for new, old in self.in_place_of.items():
+            if getattr(self, new) is not None and old in self.model_fields_set:
+                raise ValueError(f"give {new} or {old}, not both")
+        return self
 
     def world(self, rng: Generator) -> Any:
         """Anything drawn once a replicate. `draw` and `draw_test` then get it after `rng`."""

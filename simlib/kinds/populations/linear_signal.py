@@ -12,6 +12,8 @@ from simlib.sampling.sources import MOST_FEATURES
 
 
 class LinearSignal(KnownPopulation):
+    in_place_of = {"coefficients": "signal"}
+
     features: int | None = Field(None, ge=1, le=MOST_FEATURES)
     """How many features. If left out, one for each coefficient, or 5."""
     coefficients: list[float] | None = Field(None, min_length=1, max_length=MOST_FEATURES)
@@ -24,8 +26,6 @@ class LinearSignal(KnownPopulation):
     @model_validator(mode="after")
     def _check(self) -> Self:
         p = self.feature_count()
-        if self.coefficients is not None and "signal" in self.model_fields_set:
-            raise ValueError("give coefficients or signal, not both")
         if self.coefficients is not None and len(self.coefficients) > p:
             raise ValueError(f"coefficients: {len(self.coefficients)} are given for {p} features")
         if 1 + (p - 1) * self.latent_correlation() <= 0:

@@ -38,6 +38,7 @@ class LogisticPopulation(LinearSignal):
 
     kind = "logistic"
     task = "classification"
+    in_place_of = LinearSignal.in_place_of | {"prevalence": "intercept", "auc": "signal"}
     seedless_when_unset = ("prevalence", "auc")
 
     intercept: float = 0.0
@@ -49,9 +50,6 @@ class LogisticPopulation(LinearSignal):
 
     @model_validator(mode="after")
     def _check_targets(self) -> Self:
-        for own, other in [("prevalence", "intercept"), ("auc", "signal")]:
-            if getattr(self, own) is not None and other in self.model_fields_set:
-                raise ValueError(f"give {own} or {other}, not both")
         if self.auc and self.auc > 0.5 and not self.given_beta.any():
             raise ValueError("auc: the coefficients are all zero")
         return self

@@ -29,6 +29,7 @@ class TimeSeries(Population):
     """An autoregression, plus a weekday effect and a drifting level. The features are its lags."""
 
     kind = "time_series"
+    in_place_of = {"random_roots": "coefficients"}
 
     coefficients: list[float] = Field([0.5], min_length=1, max_length=50)
     """Of the autoregression, from lag 1. It must be stationary."""
@@ -51,8 +52,6 @@ class TimeSeries(Population):
 
     @model_validator(mode="after")
     def _check(self) -> Self:
-        if self.random_roots and "coefficients" in self.model_fields_set:
-            raise ValueError("give coefficients or random_roots, not both")
         if np.abs(np.roots([1, *-np.array(self.coefficients)])).max() > 0.99:
             raise ValueError(
                 f"coefficients: {self.coefficients} are not clearly stationary; see `drift`"
