@@ -120,7 +120,7 @@ def fit(
     return out, status, last
 
 
-@routine
+@leaf
 def _one_dataset(
     out: Floats,
     status: Ints,
@@ -202,7 +202,7 @@ def _lacking(out: Ints, wanted: Ints, made: Flags) -> int:
     return count
 
 
-@routine
+@leaf  # passing all of `work` in a call costs as much as a small fit
 def _solve(
     beta: Floats, data: Floats, rows: Ints, size: float, penalty: Penalty, work: _Work
 ) -> int:
