@@ -1,7 +1,7 @@
 """What the `linear` and `logistic` populations share: equally correlated features, and X b."""
 
 from functools import cached_property
-from typing import Self
+from typing import ClassVar, Self
 
 import numpy as np
 from pydantic import Field, model_validator
@@ -12,7 +12,7 @@ from simlib.sampling.sources import MOST_FEATURES
 
 
 class LinearSignal(KnownPopulation):
-    in_place_of = {"coefficients": "signal"}
+    in_place_of: ClassVar[dict[str, str]] = {"coefficients": "signal"}
 
     features: int | None = Field(None, ge=1, le=MOST_FEATURES)
     """How many features. If left out, one for each coefficient, or 5."""

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from functools import cached_property
-from typing import Literal, Self
+from typing import ClassVar, Literal, Self
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
@@ -29,7 +29,7 @@ class TimeSeries(Population):
     """An autoregression, plus a weekday effect and a drifting level. The features are its lags."""
 
     kind = "time_series"
-    in_place_of = {"random_roots": "coefficients"}
+    in_place_of: ClassVar[dict[str, str]] = {"random_roots": "coefficients"}
 
     coefficients: list[float] = Field([0.5], min_length=1, max_length=50)
     """Of the autoregression, from lag 1. It must be stationary."""
