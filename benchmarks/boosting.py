@@ -5,9 +5,9 @@ from importlib import import_module
 from importlib.util import find_spec
 
 import numpy as np
-from sklearn.model_selection import KFold
 
 import simlib
+from benchmarks.loop import ten_fold
 from benchmarks.timing import best_times, figure, heading, ratio, row
 
 ROUNDS, RATE, MIN_LEAF = 100, 0.1, 5
@@ -51,11 +51,6 @@ def draw(n, p, classes, sparse=False):
     X = rng.binomial(1, SHARE_OF_ONES, (n, p)) * 1.0 if sparse else rng.standard_normal((n, p))
     y = X @ np.full(p, p**-0.5) + np.sin(2 * X[:, 0]) + rng.standard_normal(n)
     return X, y.argsort().argsort() * classes // n if classes else y
-
-
-def ten_fold(model, X, y):
-    for train, test in KFold(10, shuffle=True, random_state=0).split(X):
-        model.fit(X[train], y[train]).predict(X[test])
 
 
 def ours(X, y, classes, depth):

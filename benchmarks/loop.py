@@ -5,13 +5,18 @@ import warnings
 import numpy as np
 from scipy.special import expit, logit
 from scipy.stats import rankdata
-from sklearn.model_selection import ShuffleSplit
+from sklearn.model_selection import KFold, ShuffleSplit
 
 from benchmarks.timing import seconds
 
 TEST_ROWS_PER_ROW = 45  # plain test rows that give a truth within 15% of an estimate's SD
 _SAMPLED_SPLITS, _SAMPLED_ROWS, _ENOUGH_SECONDS = 3, 10_000, 0.02
 _NEWTON_STEPS = 4
+
+
+def ten_fold(model, X, y):
+    for train, test in KFold(10, shuffle=True, random_state=0).split(X):
+        model.fit(X[train], y[train]).predict(X[test])
 
 
 def _score(model, X, y, metric):

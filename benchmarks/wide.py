@@ -5,9 +5,9 @@ from functools import partial
 
 import numpy as np
 from sklearn.linear_model import ElasticNet, Lasso, LogisticRegression
-from sklearn.model_selection import KFold
 
 import simlib
+from benchmarks.loop import ten_fold
 from benchmarks.timing import best_times, heading, ratio, row
 
 SHAPES = [(800, 1500), (500, 2000), (1200, 1400), (1000, 700)]
@@ -32,8 +32,7 @@ def dataset(n, p, classes):
 
 def plain_loop(twin, X, y):
     with warnings.catch_warnings(action="ignore"):
-        for train, test in KFold(10, shuffle=True, random_state=0).split(X):
-            twin.fit(X[train], y[train]).predict(X[test])
+        ten_fold(twin, X, y)
 
 
 def main():

@@ -128,9 +128,6 @@ class _TunedFits(WrapperFits):
         scheme = self.learner.scheme(self.data.shape)
         return evaluate(scheme, self._candidates[0], inner_streams(scheme, self.data))
 
-    def _score(self, fits: Fits, metric: Metric) -> Floats:
-        return self._inner.on(fits).estimate(metric).value
-
     @cached_property
     def _chosen(self) -> Ints:
         metric = self.learner.criterion(self.data.shape)
@@ -183,5 +180,5 @@ class _TunedFits(WrapperFits):
     def own_estimate(self, metric: Metric) -> Floats:
         scores = np.empty(len(self.data))
         for fits, at in self._winners(slice(None)):
-            scores[at] = self._score(fits, metric)[at]
+            scores[at] = self._inner.on(fits).estimate(metric).value[at]
         return scores
