@@ -7,9 +7,10 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from time import monotonic
-from typing import Annotated, Any
+from typing import Annotated
 
 import typer
+from typer import Option
 
 from simlib.errors import InputError
 
@@ -20,6 +21,10 @@ app = typer.Typer(
     rich_markup_mode=None,
     pretty_exceptions_enable=False,
 )
+Out = Annotated[Path, Option(help="Where results/ and reports/ go.")]
+Replicates = Annotated[int | None, Option(min=1, help="Replaces each count.")]
+Cores = Annotated[int | None, Option(min=1, help="Default: all.")]
+Profile = Annotated[str | None, Option(help="slurm, or a Snakemake profile's folder.")]
 
 
 @contextmanager
@@ -39,12 +44,10 @@ def run(
     scenarios: Annotated[
         Path | None, typer.Argument(help="A scenario file or a folder. Default: the whole study.")
     ] = None,
-    out: Annotated[Path, typer.Option(help="Where results/ and reports/ go.")] = Path(),
-    replicates: Annotated[int | None, typer.Option(min=1, help="Replaces each count.")] = None,
-    cores: Annotated[int | None, typer.Option(min=1, help="Default: all.")] = None,
-    profile: Annotated[
-        str | None, typer.Option(help="slurm, or a Snakemake profile's folder.")
-    ] = None,
+    out: Out = Path(),
+    replicates: Replicates = None,
+    cores: Cores = None,
+    profile: Profile = None,
 ) -> None:
     """Run scenarios through the Snakemake workflow, and write the report."""
     from simlib.pipeline.launch import launch
@@ -56,13 +59,11 @@ def run(
 @app.command()
 def challenge(
     plugin: Annotated[Path, typer.Argument(help="A Python file that declares schemes.")],
-    large: Annotated[bool, typer.Option("--large", help="The large atlas, not its core.")] = False,
-    replicates: Annotated[int | None, typer.Option(min=1, help="Replaces each count.")] = None,
-    out: Annotated[Path, typer.Option(help="Where results/ and reports/ go.")] = Path(),
-    cores: Annotated[int | None, typer.Option(min=1, help="Default: all.")] = None,
-    profile: Annotated[
-        str | None, typer.Option(help="slurm, or a Snakemake profile's folder.")
-    ] = None,
+    large: Annotated[bool, Option("--large", help="The large atlas, not its core.")] = False,
+    replicates: Replicates = None,
+    out: Out = Path(),
+    cores: Cores = None,
+    profile: Profile = None,
 ) -> None:
     """Set your schemes against the recommended one, on the atlas's datasets."""
     from simlib.pipeline.launch import launch_challenge
@@ -96,12 +97,12 @@ def new(name: Annotated[Path, typer.Argument(help="The scenario's name, or a pat
 @app.command()
 def replay(
     scenario: Annotated[Path, typer.Argument(help="A scenario file, or a default one's name.")],
-    replicate: Annotated[int, typer.Option(min=0, help="As in replicates.parquet.")] = 0,
-    data: Annotated[str | None, typer.Option(help="A label. Default: the first.")] = None,
-    n: Annotated[int | None, typer.Option(help="Default: the first.")] = None,
-    learner: Annotated[str | None, typer.Option(help="A label. Default: the first.")] = None,
-    scheme: Annotated[str | None, typer.Option(help="A label. Default: all.")] = None,
-    out: Annotated[Path | None, typer.Option(help="Default: replay/NAME-REPLICATE.")] = None,
+    replicate: Annotated[int, Option(min=0, help="As in replicates.parquet.")] = 0,
+    data: Annotated[str | None, Option(help="A label. Default: the first.")] = None,
+    n: Annotated[int | None, Option(help="Default: the first.")] = None,
+    learner: Annotated[str | None, Option(help="A label. Default: the first.")] = None,
+    scheme: Annotated[str | None, Option(help="A label. Default: all.")] = None,
+    out: Annotated[Path | None, Option(help="Default: replay/NAME-REPLICATE.")] = None,
 ) -> None:
     """Recompute one replicate, and export its data, folds and predictions as CSV."""
     from simlib.api.replay import replay
@@ -113,44 +114,63 @@ def replay(
 
 @app.command()
 def advise(
-    file: Annotated[Path, typer.Argument(help="Text such as CSV, a workbook, or Parquet.")],
-    target: Annotated[str, typer.Option(help="The column to predict.")],
+    context: typer.Context,
+    file: Annotated[Path, typer.Argument(help="The table: CSV or other text, .xlsx or Parquet.")],
+    target: Annotated[str, Option(help="The column to predict.")],
     learner: Annotated[
         list[str] | None,
-        typer.Option(help="As in a scenario. Default: ridge or logistic. Several are compared."),
+        Option(help="A model from `simlib list`. Repeat it to compare several."),
     ] = None,
-    group: Annotated[str | None, typer.Option(help="A column of groups to keep whole.")] = None,
+    group: Annotated[
+        str | None, Option(help="The column of groups, such as patients, to predict new ones.")
+    ] = None,
     time: Annotated[
         list[str] | None,
-        typer.Option(help="A column of times. Repeat it for a year, a month and a day."),
+        Option(help="The column of times, to predict later ones. Repeat it for year, month, day."),
     ] = None,
     horizon: Annotated[
-        float, typer.Option(help="How far ahead: a share of the span, or a number of times.")
+        float, Option(help="How far ahead to predict: a share of the times, or a number of them.")
     ] = 0.2,
-    ordered: Annotated[bool, typer.Option("--ordered", help="Row order is time.")] = False,
+    ordered: Annotated[bool, Option("--ordered", help="The rows are in time order.")] = False,
     independent: Annotated[
-        bool, typer.Option("--independent", help="Look for no groups or time.")
+        bool, Option("--independent", help="Do not search the table for groups or a time order.")
     ] = False,
-    metric: Annotated[str | None, typer.Option(help="Default: rmse, error_rate or auc.")] = None,
-    positive: Annotated[str | None, typer.Option(help="The class for recall, F1 and such.")] = None,
-    task: Annotated[str | None, typer.Option(help="regression or classification.")] = None,
-    drop: Annotated[list[str] | None, typer.Option(help="A column to leave out.")] = None,
-    keep: Annotated[list[str] | None, typer.Option(help="One to use in any case.")] = None,
-    decimal: Annotated[str | None, typer.Option(help="The decimal mark, if ambiguous.")] = None,
+    metric: Annotated[
+        str | None, Option(help="How to score predictions. Default: rmse, error_rate or auc.")
+    ] = None,
+    positive: Annotated[str | None, Option(help="The positive class, as for recall or F1.")] = None,
+    task: Annotated[
+        str | None, Option(help="regression or classification. Default: what suits the target.")
+    ] = None,
+    drop: Annotated[list[str] | None, Option(help="A column to leave out; repeatable.")] = None,
+    keep: Annotated[
+        list[str] | None, Option(help="A column to use as a feature, even if it is an identifier.")
+    ] = None,
+    decimal: Annotated[str | None, Option(help="The file's decimal mark: '.' or ','.")] = None,
     day_first: Annotated[
-        bool | None, typer.Option("--day-first/--month-first", help="In dates, if ambiguous.")
+        bool | None, Option("--day-first/--month-first", help="How to read a date like 05/01/2005.")
     ] = None,
-    header: Annotated[bool, typer.Option(help="Without one, columns are numbered from 1.")] = True,
-    encoding: Annotated[str | None, typer.Option(help="Of a text file. Default: UTF-8.")] = None,
-    sheet: Annotated[str | None, typer.Option(help="Of a workbook.")] = None,
+    header: Annotated[bool, Option(help="Without a header, columns are named 1, 2, 3...")] = True,
+    encoding: Annotated[str | None, Option(help="A text file's encoding, if not UTF-8.")] = None,
+    sheet: Annotated[str | None, Option(help="The name of the workbook's sheet to read.")] = None,
     level: Annotated[
-        float | None, typer.Option(help="Of the interval. Default: 0.95; in time, 0.9.")
+        float | None, Option(help="The confidence level. Default: 0.95, or 0.9 for later times.")
     ] = None,
-    budget: Annotated[float, typer.Option(help="Seconds allowed.")] = 60,
-    seed: int = 0,
-    out: Annotated[Path, typer.Option(help="Where the page goes.")] = Path("advice"),
+    budget: Annotated[float, Option(help="The seconds allowed. Less time means fewer fits.")] = 60,
+    seed: Annotated[int, Option(help="The random seed for the folds and the model.")] = 0,
+    out: Annotated[Path, Option(help="The folder for the page and its files.")] = Path("advice"),
 ) -> None:
-    """How good a model is on your table, how sure that is, and what to look out for."""
+    """Estimate how well a model predicts a column of your table, with a confidence interval.
+
+    The table is first checked for groups, a time order and leaks, and the folds respect what is
+    found. The model is ridge or logistic regression, unless you name others. The answer is
+    printed, and saved as a page with a script that reproduces it. For example:
+
+    \b
+      simlib advise data.csv --target price
+      simlib advise visits.xlsx --target ill --group patient --metric auc
+      simlib advise data.csv --target y --learner '{kind: knn, neighbors: 3}'
+    """
     started = monotonic()
     from simlib.advisor.advice_page import check_free
     from simlib.advisor.advise import advise
@@ -160,23 +180,20 @@ def advise(
     with _plain_errors():
         if (out / ROWS).resolve() == file.resolve():
             raise InputError(f"{file} would be overwritten. Choose another --out.")
-        options: dict[str, Any] = {"group": group, "time": time, "horizon": horizon}
-        options |= {"ordered": ordered, "independent": independent, "metric": metric, "task": task}
-        options |= {"drop": drop or (), "keep": keep or (), "decimal": decimal, "header": header}
-        options |= {"day_first": day_first, "encoding": encoding, "sheet": sheet, "level": level}
-        options |= {"positive": positive}
+        own = "file", "target", "learner", "budget", "out"  # the others go to `advise` as they are
+        options = {name: value for name, value in context.params.items() if name not in own}
         learners = [read_entry(each) for each in learner] if learner else None
         check_free(out)
         budget = max(budget - (monotonic() - started), budget / 4)  # the imports count too
-        advice = advise(file, target, learners, budget=budget, seed=seed, **options)
+        advice = advise(file, target, learners, budget=budget, **options)
         typer.echo(str(advice).replace("−", "-"))
         typer.echo(f"Wrote {advice.write(out)}, and the code in {out / SCRIPT}")
 
 
 @app.command("list")
 def list_kinds(
-    plugin: Annotated[list[Path] | None, typer.Option(help="Show this file's kinds too.")] = None,
-    markdown: Annotated[bool, typer.Option("--markdown", help="As a Markdown page.")] = False,
+    plugin: Annotated[list[Path] | None, Option(help="Show this file's kinds too.")] = None,
+    markdown: Annotated[bool, Option("--markdown", help="As a Markdown page.")] = False,
 ) -> None:
     """List every population, learner, scheme, interval and metric, with its settings."""
     from simlib.scenario.catalog import Catalog

@@ -1,6 +1,7 @@
 """The page that `advise` writes, as one HTML file and as Markdown."""
 
 import re
+from collections.abc import Iterator
 from pathlib import Path
 
 from markupsafe import Markup, escape
@@ -9,6 +10,7 @@ from simlib.advisor.answer import Answer
 from simlib.advisor.chart import charts
 from simlib.advisor.script import FILES, Script
 from simlib.files.owned import Owned
+from simlib.ingest.prepare import Table
 from simlib.report.formats import templates_in
 
 _PAGES = "advice.html", "advice.md"
@@ -34,7 +36,7 @@ def write_page(advice: Answer, out: Path) -> Path:
             "title": f"How well can '{advice.source.target}' be predicted{source}?",
             "charts": charts(advice),
             "method": [*advice.method(), ("Interval.", _INTERVAL)],
-            "columns": _columns(advice),
+            "columns": list(_columns(advice.source)),
             "code": Script(advice.validation, advice.name).write(folder),
         }
         for name in _PAGES:
@@ -47,18 +49,11 @@ def _with_whole_options(text: str) -> Markup:
     return Markup(re.sub(r"(?<![\w-])--[a-z-]+", r"<code>\g<0></code>", str(escape(text))))
 
 
-def _columns(advice: Answer) -> list[tuple[str, str, str, str, str]]:
-    table = advice.source
+def _columns(table: Table) -> Iterator[list[str]]:
+    """Yield each column's name, role, type, and counts of distinct and missing values."""
     roles = {table.target: "target", table.group: "group", table.time: "time"}
-    names = [name for name in roles if name is not None]
-    names += [name for name in table.features[:_MOST_COLUMNS] if name not in roles]
-    return [
-        (
-            str(name),
-            roles.get(name, "feature"),
-            _TYPES.get(each.dtype.kind, "category"),
-            f"{each.nunique():,}",
-            f"{each.isna().sum():,}",
-        )
-        for name, each in table.rows[names].items()
-    ]
+    roles |= {name: "feature" for name in table.features[:_MOST_COLUMNS] if name not in roles}
+    for name in (each for each in roles if each is not None):
+        column = table.rows[name]
+        counts = f"{column.nunique():,}", f"{column.isna().sum():,}"
+        yield [str(name), roles[name], _TYPES.get(column.dtype.kind, "category"), *counts]

@@ -211,9 +211,7 @@ def _advice(
     asked = asked._replace(validation=validation)
     advice = Advice(search.use_cases(asked), observations.tested(asked, look), file)
     if validation.horizon >= 1 and advice.time is None:
-        raise InputError(
-            "a horizon of 1 or more counts time steps, so it needs --time or --ordered"
-        )
+        raise InputError("a horizon of 1 or more counts time steps: it needs --time or --ordered")
     inspect = observations.Inspection(advice.validation, advice.name, budget)
     advice.findings.extend(observations.structure(advice.use_cases, asked))
     advice.findings.extend(inspect.leaks(left_out, recodings + near))
@@ -225,8 +223,7 @@ def _without_recodings(validation: Validation, recodings: list[Any]) -> tuple[Ta
     """Drop the columns that recode the target, unless the user or a model asks for them."""
     table = validation.table
     if unwanted := [name for name in recodings if name not in table.kept]:
-        features = [name for name in table.features if name not in unwanted]
-        rest = replace(table, rows=table.rows.drop(columns=unwanted), features=features)
+        rest = replace(table.without(unwanted), rows=table.rows.drop(columns=unwanted))
         if can_fit(validation.on(rest)):
             return rest, unwanted
     return table, []

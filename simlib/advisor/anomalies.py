@@ -1,6 +1,7 @@
 """Detecting columns that leak the target, and outliers."""
 
-from typing import Any, NamedTuple
+from itertools import compress
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -14,12 +15,8 @@ _SAME, _NEARLY_SAME = 0.99999, 0.998  # correlations
 _FAR, _MOST_OUTLIERS = 5, 3  # times the range of all the other cells; cells in a column
 
 
-class Leaks(NamedTuple):
-    recodings: list[Any]  # the target itself, written another way
-    others: list[Any]  # each predicts the target almost exactly
-
-
-def leaks(table: Table) -> Leaks:
+def leaks(table: Table) -> tuple[list[Any], list[Any]]:
+    """Return the features that recode the target, and others that predict it almost exactly."""
     X, y = table.data.X, table.data.y.astype(float)
     ordered = np.sort(X, axis=0)
     distinct = 1 + (ordered[1:] > ordered[:-1]).sum(axis=0) + np.isnan(ordered[-1])
@@ -46,8 +43,7 @@ def leaks(table: Table) -> Leaks:
             near[j] |= pairs == codes.max() + 1 <= 10 * table.data.classes
         else:  # the target in bands
             near[j] |= _separates(y[:, None], codes[:, None], codes.max() + 1)[0]
-    names = table.features
-    return Leaks(*([names[j] for j in np.flatnonzero(e)] for e in (same, near & ~same)))
+    return list(compress(table.features, same)), list(compress(table.features, near & ~same))
 
 
 def _is_beyond_chance(labels: np.ndarray, tries: int) -> bool:
@@ -81,14 +77,8 @@ def _is_monotone(X: Floats, y: Floats) -> Flags:
     return (steps == wanted).all(axis=0) | (steps == -wanted).all(axis=0)
 
 
-class Outlier(NamedTuple):
-    row: int  # its place in the table
-    column: Any
-    value: float
-
-
-def outliers(table: Table) -> list[Outlier]:
-    """Find the cells that lie beyond the rest of their column by several times the rest's range."""
+def outliers(table: Table) -> list[tuple[Any, Any, Any]]:
+    """Return the row label, column and value of each cell that is far from its column's others."""
     numeric = [j for j, dtype in enumerate(table.encoding.dtypes) if dtype.kind in "iuf"]
     values, names = table.data.X[:, numeric], [table.features[j] for j in numeric]
     if not table.data.classes:
@@ -101,11 +91,10 @@ def outliers(table: Table) -> list[Outlier]:
         for count in range(1, _MOST_OUTLIERS + 1):
             edge = ordered[-count - 1]
             apart = varied & (ordered[-count] - edge > _FAR * (edge - ordered[0]))
-            rows, places = np.nonzero(apart & (filled > edge))
-            found += [
-                Outlier(int(row), names[j], float(values[row, j]))
-                for row, j in zip(rows, places, strict=True)
-            ]
+            for row, j in np.argwhere(apart & (filled > edge)):
+                found.append((table.rows.index[row], names[j], values[row, j]))
+    if table.time is not None:
+        found += [(at, table.time, e) for at, e in stray_times(table.rows[table.time]).items()]
     return list(dict.fromkeys(found))
 
 

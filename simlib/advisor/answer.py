@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from simlib.advisor.observations import Finding
-from simlib.advisor.phrases import Format, format_for, named, new_cases, quoted
+from simlib.advisor.phrases import Format, format_for, how_validated, named, new_cases, quoted
 from simlib.advisor.script import Script
 from simlib.advisor.structure import UseCase
 from simlib.core.words import count, listing
@@ -52,7 +52,7 @@ class Answer:
     @property
     def table(self) -> pd.DataFrame:
         """The rows and columns that were used, with their types."""
-        return self.source.frame.rename(columns=str).reset_index(drop=True)
+        return self.source.frame
 
     @cached_property
     def evidence(self) -> pd.DataFrame:
@@ -152,18 +152,15 @@ class Answer:
             found.append(f"Do not count on this model's {self.name} to beat the baseline's.")
         if not shape.times:
             size = count(4 * shape.groups, "group") if shape.groups else count(4 * shape.n, "row")
-            found.append(
-                f"Halving the interval's width would take about {size}, four times as many."
-            )
+            text = f"Halving the interval's width would take about {size}, four times as many."
+            found.append(text)
         found.append("Report the interval with the score. To try another model, edit validate.py.")
         return list(dict.fromkeys(filter(None, found)))
 
     def method(self) -> list[Line]:
         """Return the sentences on how the table was read and the model validated."""
         own, table, shape = self.validation, self.source, self.validation.held.data.shape
-        unseen = "later rows" if shape.times else "other groups" if shape.groups else "other rows"
-        text = f"Each fit was tested on {unseen} than it was trained on"
-        lines = [("Validation.", f"{text}, by the recommended scheme: {self.scheme.name()}.")]
+        lines = [("Validation.", how_validated(self.scheme))]
         read, most = len(own.whole.rows), Recommended().fits
         cuts = [f"{shape.n:,} of the {read:,} rows"] if shape.n < read else []
         if cuts := cuts + ([f"{own.fits} fits in place of {most}"] if own.fits < most else []):

@@ -27,14 +27,8 @@ class Bar(NamedTuple):
     is_cut: bool
 
 
-class Chart(NamedTuple):
-    title: str
-    meaning: str
-    bars: list[Bar]
-
-
-def charts(advice: Answer) -> list[Chart]:
-    """Chart the main metric by model and, if there are several, by use case, on one scale."""
+def charts(advice: Answer) -> list[tuple[str, str, list[Bar]]]:
+    """Return the title, caption and bars of the charts by model and by use case, on one scale."""
     metric, name, shown = advice.metric, advice.name, advice.shown
     way = f"{'Higher' if metric.higher_is_better else 'Lower'} is better."
     meaning = f"{_MEANINGS.get(metric.kind, '')} {way}".strip()
@@ -62,4 +56,4 @@ def charts(advice: Answer) -> list[Chart]:
         length, is_cut = span(0, score.estimate), score.upper > top
         return Bar(score, shown(score.estimate), ends, length, whisker, is_cut)
 
-    return [Chart(title, meaning, list(map(bar, scores))) for title, meaning, scores in parts]
+    return [(title, meaning, list(map(bar, scores))) for title, meaning, scores in parts]

@@ -47,14 +47,11 @@ def _short_name(learner: Learner, name: str) -> str:
 
 def with_imputation(validation: Validation) -> Validation:
     """Add mean imputation to each estimator that fails on missing values, except pipelines."""
+    if not np.isnan(validation.table.data.X).any():
+        return validation
     imputed: dict[str, Learner] = {}
-    has_missing = np.isnan(validation.table.data.X).any()
     for name, each in validation.learners.items():
-        if (
-            has_missing
-            and _is_bare(each)
-            and not can_fit(replace(validation, learners={name: each}))
-        ):
+        if _is_bare(each) and not can_fit(replace(validation, learners={name: each})):
             from sklearn.impute import SimpleImputer
 
             imputed[name] = Transformed(step=SimpleImputer(keep_empty_features=True), learner=each)

@@ -98,10 +98,8 @@ def _judged(
     if not (correlated := list(filter(grouping.is_correlated, both))):
         return
     if grouping.labels.dtype.kind in MEASURED:
-        if (
-            not (together or grouping.is_by_design)
-            and autocorrelation(np.log(sizes)[:, None]) > 0.5
-        ):
+        is_laid_out = together or grouping.is_by_design
+        if not is_laid_out and autocorrelation(np.log(sizes)[:, None]) > 0.5:
             return  # how often a measurement occurs changes smoothly with its value
         # A number whose neighbouring values predict each other is a measurement. But subjects may
         # be numbered by their outcome, and then only the other features tell them apart.
@@ -112,14 +110,11 @@ def _judged(
         tests = [own, others] if others.correlation > _CORRELATED_IN_FEATURES else [own]
         if not any(e.roughness > _ROUGH and e.roughness_p_value < grouping.alpha for e in tests):
             return
-        numbers, is_smooth = (
-            grouping.labels.astype(float),
-            (1 - own.roughness) * np.sqrt(count) > 2.5,
-        )
+        numbers = grouping.labels.astype(float)
+        is_smooth = (1 - own.roughness) * np.sqrt(count) > 2.5
         is_a_count = len(sizes) > 0.9 * (numbers.max() - numbers.min())
-        grouping = grouping._replace(
-            is_label=not (numbers % 1 > 0).any() and (is_a_count or not is_smooth)
-        )
+        is_label = not (numbers % 1 > 0).any() and (is_a_count or not is_smooth)
+        grouping = grouping._replace(is_label=is_label)
     yield sum(each.evidence for each in both), grouping
 
 
@@ -157,9 +152,8 @@ def _candidates(table: Table, times: list[Any]) -> Iterator[Grouping]:
         if free[name].dtype.kind not in "mM" and free[name].nunique() > len(free) / 2:
             for stems in _stems(names := free[name].dropna()):
                 at = stems.first_valid_index()
-                example = " in ".join(
-                    f"'{str(e.loc[at]).removesuffix('.0')}'" for e in (stems, names)
-                )
+                stem, whole = (str(e.loc[at]).removesuffix(".0") for e in (stems, names))
+                example = f"'{stem}' in '{whole}'"
                 yield Grouping("stem", name, stems.reindex(free.index), example=example)
 
 

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from simlib.advisor.anomalies import outliers, stray_times
+from simlib.advisor.anomalies import outliers
 from simlib.advisor.budget import Budget
 from simlib.advisor.defaults import is_imbalanced
 from simlib.advisor.groupings import copies
@@ -36,12 +36,9 @@ def structure(use_cases: list[UseCase], asked: UseCase) -> Iterator[Finding]:
     if_not = " If new rows will come from the same groups and period as these, use --independent."
     if_not = "" if asked.grouping or asked.time else if_not
     if found := next((each for each in use_cases if each.grouping is not asked.grouping), None):
-        assert found.grouping
-        table, grouping, is_own = (
-            found.validation.table,
-            found.grouping,
-            own.grouping is found.grouping,
-        )
+        table, grouping = found.validation.table, found.grouping
+        assert grouping
+        is_own = own.grouping is grouping
         title, groups = "Groups", table.rows[table.group].nunique()
         example = f", such as {grouping.example}" if grouping.example else ""
         text = (
@@ -118,11 +115,10 @@ class Inspection(NamedTuple):
                 serious=True,
             )
         if others := [name for name in others if name in table.features]:
-            rest = replace(table, features=[e for e in table.features if e not in others])
             yield Finding(
                 "A possible leak",
                 f"{quoted(others)} predicts '{table.target}' almost exactly."
-                + self._changed(rest, "Without it"),
+                + self._changed(table.without(others), "Without it"),
                 f"Check that {quoted(others)} will be known when you predict. If not, use "
                 f"{flag('drop', others[0])}.",
                 serious=True,
@@ -150,13 +146,12 @@ class Inspection(NamedTuple):
 
     def outliers(self) -> Iterator[Finding]:
         table = self.own.table
-        cells = [(table.rows.index[e.row], e.column, f"{e.value:.10g}") for e in outliers(table)]
-        if table.time is not None:
-            times = table.rows[table.time]
-            cells += [(at, table.time, moment(e, times)) for at, e in stray_times(times).items()]
-        if cells:
+        if cells := outliers(table):
             labels = list({label for label, _, _ in cells})
-            places = listing(f"{text} at {where(table.rows[name], at)}" for at, name, text in cells)
+            places = listing(
+                f"{moment(value, table.rows[name])} at {where(table.rows[name], at)}"
+                for at, name, value in cells
+            )
             rows = "those rows" if labels[1:] else "that row"
             yield Finding(
                 "Outliers" if cells[1:] else "An outlier",

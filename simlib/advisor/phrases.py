@@ -13,6 +13,9 @@ from simlib.advisor.structure import UseCase
 from simlib.advisor.times import are_years
 from simlib.core.words import count, listing
 from simlib.metrics.metric import Metric
+from simlib.schemes.groups import GroupKFold
+from simlib.schemes.kfold import KFold
+from simlib.schemes.panel import GroupChain
 
 Format = Callable[[float], str]
 _DAYS = {"year": 365.25, "month": 30.44, "day": 1, "hour": 1 / 24, "minute": 1 / 1440}
@@ -48,7 +51,7 @@ def format_for(metric: Metric, values: Iterable[float]) -> Format:
 
 def named(metric: Metric, labels: np.ndarray) -> str:
     metric = metric if metric.kind == "sklearn" else metric.for_classes(labels)
-    name = {"r2": "R²", "rmse": "root mean squared error"}.get(metric.kind, metric.describe())
+    name = "R²" if metric.kind == "r2" else metric.describe()
     positive = metric.positive_class(labels.tolist())
     return name if positive is None or "class" in name else f"{name} for class {positive!r}"
 
@@ -91,6 +94,25 @@ def _period_ahead(use_case: UseCase) -> tuple[str, str]:
 
 def _span(amount: float, noun: str) -> str:
     return count(amount, noun).removeprefix("1 ")
+
+
+def how_validated(scheme: Any) -> str:
+    """Describe in plain words the splits of a scheme that `Recommended` has chosen."""
+    if isinstance(scheme, KFold | GroupKFold):
+        units = "rows" if isinstance(scheme, KFold) else "groups"
+        return (
+            f"The {units} were divided at random into {scheme.folds} folds, and each fold was "
+            "predicted by a model fitted to the others."
+        ) + f" This was done {scheme.repeats} times." * (scheme.repeats > 1)
+    windows, groups = scheme.folds, ""
+    if isinstance(scheme, GroupChain):
+        windows = scheme.steps
+        groups = f" Each of {scheme.folds} folds of groups was predicted from the other groups."
+    which = f"Each of the last {windows} test windows" if windows > 1 else "The last test window"
+    return (
+        f"{which} was predicted by a model fitted to the earlier rows. A window has "
+        f"{100 * scheme.test_fraction:.3g}% of the time points.{groups}"
+    )
 
 
 def marked_by(grouping: Grouping) -> str:

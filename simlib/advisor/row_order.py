@@ -1,5 +1,4 @@
-"""What the order of the rows shows: groups in runs of adjacent rows, a time series, or a
-sorting."""
+"""Detecting groups of adjacent rows, a time series or a sorting from the order of the rows."""
 
 from dataclasses import replace
 

@@ -25,7 +25,7 @@ class Script(NamedTuple):
     def write(self, folder: Path) -> str:
         """Write the script and its files into a folder, and return the script's text."""
         table, splits = self.own.table, self.own.held.splits
-        table.frame.rename(columns=str).reset_index(drop=True).to_parquet(folder / ROWS)
+        table.frame.to_parquet(folder / ROWS)
         with (folder / FOLDS).open("wb") as file:
             for split in range(splits.total):
                 letters = np.full(len(table.rows), b"-")
@@ -52,7 +52,7 @@ class Script(NamedTuple):
 
     def _body(self, saved: dict[str, Any]) -> list[str]:
         own, table, code = self.own, self.own.table, partial(_code, saved)
-        others = [str(name) for name in table.frame if name not in table.features]
+        others = table.frame.columns.drop(list(map(str, table.features))).tolist()
         y = f"table[{code(str(table.target))}]"
         y += '.astype("category")' if table.class_names and own.metrics[0].tasks[1:] else ""
         lines = [f"X, y = table.drop(columns={code(others)}), {y}"]

@@ -16,28 +16,24 @@ from simlib.advisor.times import Time
 from simlib.errors import tolerating_failure
 from simlib.ingest.prepare import Table
 
-_CORRELATED, _SOME_GROUPS = (
-    0.3,
-    10,
-)  # a correlation, of neighbours or within groups; a count of groups
+_CORRELATED = 0.3  # between neighbouring rows, or within groups
+_SOME_GROUPS = 10
 _NOT_EASIER, _WORSE, _MUCH_WORSE = 0.98, 1.2, 2  # ratios of squared error
 _MANY_COPIES = 0.4  # of the rows
 _COLUMNS = {"column": "{} groups", "stem": "stem of {}", "runs": "run of rows", "copies": "copy of"}
 
 
 class UseCase(NamedTuple):
-    """What the model must predict (new groups, later times, both or neither), and its
-    validation."""
+    """A validation for new groups, later times, both or neither."""
 
     validation: Validation
     grouping: Grouping | None = None
     time: Time | None = None
 
-    def with_unit(self, grouping: Grouping) -> "UseCase":
+    def with_groups(self, grouping: Grouping) -> "UseCase":
         table = self._without([grouping.source] if grouping.is_label else [])
-        return UseCase(
-            self.validation.on(replace(table, group=grouping.labels.name)), grouping, self.time
-        )
+        table = replace(table, group=grouping.labels.name)
+        return UseCase(self.validation.on(table), grouping, self.time)
 
     def with_time(self, time: Time) -> "UseCase":
         # The finer parts of a date come round again, and so stay as features.
@@ -45,11 +41,13 @@ class UseCase(NamedTuple):
         return UseCase(self.validation.on(table), self.grouping, time)
 
     def _without(self, names: list[Any]) -> Table:
-        """The table without the first of these features that no model or option asks for."""
+        """The table without these features, unless a model or an option asks for them."""
         table = self.validation.table
-        for name in (each for each in names if each in table.features and each not in table.kept):
-            if can_do_without(self.validation.on(rest := table.without(name))):
-                return rest
+        if unwanted := [
+            each for each in names if each in table.features and each not in table.kept
+        ]:
+            rest = table.without(unwanted)
+            return rest if can_do_without(self.validation.on(rest)) else table
         return table
 
 
@@ -85,18 +83,16 @@ class Search:
 
     def validations(self) -> float:
         """Estimate how many validations the search takes. One in time counts less."""
-        has_both = (self.groupings or self.table.group is not None) and (
-            self.times[1:] or self.waves
-        )
-        return 1 + len(self.groupings) + 0.3 * len(self.times) + bool(has_both)
+        has_groups = bool(self.groupings) or self.table.group is not None
+        has_both = has_groups and bool(self.times[1:] or self.waves)
+        return 1 + len(self.groupings) + 0.3 * len(self.times) + has_both
 
     def use_cases(self, asked: UseCase) -> list[UseCase]:
         """Return every use case that the table supports, `asked` included, the main one first."""
         grouped = next(filter(None, (_in_groups(asked, each) for each in self.groupings)), None)
         grouping, counts_times = (grouped or asked).grouping, asked.validation.horizon >= 1
-        is_vague = bool(
-            grouping and grouping.kind == "runs" and not grouping.is_by_design
-        )  # may be a series
+        # Runs without sharp breaks may be a series.
+        is_vague = grouping and grouping.kind == "runs" and not grouping.is_by_design
         is_panel = bool(grouping and grouping.kind != "copies" and not is_vague)
         dated = [each for each in self.times if each.sources] + self.waves * is_panel
         serial = [e for e in self.times if (e.sources or not is_panel) and _is_serial(asked, e)]
@@ -140,7 +136,7 @@ def _in_groups(asked: UseCase, grouping: Grouping) -> UseCase | None:
     It matters if held-out residuals are correlated within groups, and larger than with shuffled
     folds. With many groups they need hardly be larger, as the interval would still be too narrow.
     """
-    use_case = asked.with_unit(grouping)
+    use_case = asked.with_groups(grouping)
     if not is_possible(use_case):
         return None
     table, (rows, residuals) = use_case.validation.table, use_case.validation.residuals

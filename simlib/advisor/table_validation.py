@@ -59,19 +59,13 @@ class Validation:
             return Recommended(fits=self.fits)
         times = self.whole.rows[self.table.time].nunique()
         if (horizon := self.horizon) >= times:
-            raise InputError(
-                f"the horizon is {horizon:g} time steps, but the table has only {times:,}"
-            )
+            raise InputError(f"the horizon is {horizon:g} steps, but the table has only {times:,}")
         return Recommended(fits=self.fits, horizon=horizon / times if horizon >= 1 else horizon)
 
     @property
     def steps(self) -> int:
         """How many time steps ahead the model must predict."""
         return share_of(self.rule.horizon, self.whole.rows[self.table.time].nunique())
-
-    def refusal(self) -> str | None:
-        shape = Datasets.of(self.table.data).shape
-        return self.rule.refusal(shape) or self.rule.metric_refusal(shape, self.metric)
 
     def prepared(self, scheme: Any) -> Prepared:
         table, rows = self.table, self.table.rows.reset_index(drop=True)
@@ -83,7 +77,8 @@ class Validation:
 
     @cached_property
     def fitted(self) -> Fitted:
-        if reason := self.refusal():
+        shape = Datasets.of(self.table.data).shape
+        if reason := self.rule.refusal(shape) or self.rule.metric_refusal(shape, self.metric):
             raise InputError(f"the table cannot be validated: {reason}")
         with self.prepared(self.rule) as prepared:
             return fitted(prepared, self.level)
@@ -146,9 +141,8 @@ class Validation:
         shares = data.targets()[0].mean(axis=0)
         codes, positive = [int(shares.argmax())], metric.positive_class(data.class_labels.tolist())
         codes += [] if positive is None else [names.index(positive)]
-        return {
-            "the class proportions" if metric.needed_outputs else f"'{names[code]}'": Predictions(
-                np.full(rows, code), np.tile(shares, (rows, 1))
-            )
-            for code in codes
-        }
+        found = {}
+        for code in codes:
+            says = "the class proportions" if metric.needed_outputs else f"'{names[code]}'"
+            found[says] = Predictions(np.full(rows, code), np.tile(shares, (rows, 1)))
+        return found

@@ -116,8 +116,7 @@ def row_order(table: Table) -> Time:
 
 
 def waves(table: Table, groups: pd.Series) -> list[Time]:
-    """Find the columns that count visits: their values recur across groups, and rise within
-    each."""
+    """Find the columns that number the visits: they recur across groups, and rise within each."""
     rows = table.rows.sort_index()
     return [
         Time("numbers", [name], rows[name])

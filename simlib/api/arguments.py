@@ -19,7 +19,7 @@ from simlib.scenario.catalog import built_in_catalog
 from simlib.scenario.entries import expand
 from simlib.schemes.scheme import BaseScheme
 from simlib.schemes.sklearn_splitter import GivenFolds
-from simlib.scikit.parts import is_splitter, tags
+from simlib.scikit.parts import is_splitter
 
 _EXPANDED: dict[tuple[str, str], list[Entry[Any]]] = {}
 
@@ -46,9 +46,7 @@ def entries(family: str, written: Any) -> list[Entry[Any]]:
             item = {"kind": "sklearn", "scorer": item}  # as `cross_validate` reads such a dict
         first, *others = _expanded(family, item)
         if others:
-            raise InputError(
-                f"{family}: '{name}' expands to several entries. Give each its own name."
-            )
+            raise InputError(f"{family}: '{name}' is several entries. Give each its own name.")
         found.append(replace(first, label=str(name), name=str(name)))
     return found
 
@@ -58,7 +56,9 @@ def scheme_entries(written: Any, learners: list[Learner], classes: bool) -> list
 
     def scheme(item: Any) -> Any:
         if isinstance(item, Integral) and not isinstance(item, bool):
-            return _splitter(int(item), classes and all(map(_says_it_classifies, learners)))
+            # scikit-learn stratifies only for an estimator that is tagged as a classifier.
+            roles = {each.role for each in learners if isinstance(each, Estimator)}
+            return _splitter(int(item), classes and roles <= {"classifier"})
         if not _is_listing(item):
             return item
         if not (listed := list(item)):
@@ -78,17 +78,8 @@ def _splitter(folds: int, stratified: bool) -> Any:
     return StratifiedKFold(folds) if stratified else KFold(folds)
 
 
-def _says_it_classifies(learner: Learner) -> bool:
-    """scikit-learn stratifies only for an estimator that is tagged as a classifier."""
-    if not isinstance(learner, Estimator):
-        return True
-    return getattr(tags(learner.template), "estimator_type", None) == "classifier"
-
-
 def _is_listing(item: Any) -> bool:
-    return (
-        isinstance(item, Iterable) and not isinstance(item, str | Mapping) and not is_splitter(item)
-    )
+    return isinstance(item, Iterable) and not (isinstance(item, str | Mapping) or is_splitter(item))
 
 
 def _is_fold(item: Any) -> bool:

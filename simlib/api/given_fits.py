@@ -2,20 +2,19 @@
 
 from collections.abc import Sequence
 from copy import copy
-from typing import Any
 
 from simlib.api.ignored import ignored
 from simlib.api.workers import Workers
-from simlib.core.arrays import Ints
 from simlib.core.learner import Fits
 from simlib.core.predictions import Predictions
 from simlib.core.splits import Splits
 from simlib.ingest.given import Given
+from simlib.learners.wrappers.on_table import Forwarding
 from simlib.schemes.scheme import BaseScheme
 from simlib.scikit.answers import ForGivenRows
 
 
-class GivenFits(Fits):
+class GivenFits(Forwarding):
     """Wraps a learner's fits, to share them among cores and notice ignored groups or times."""
 
     def __init__(
@@ -27,9 +26,8 @@ class GivenFits(Fits):
         outside: bool,
         notes: Sequence[str],
     ) -> None:
-        super().__init__(inner.learner, inner.data, inner.wanted)
-        self.scheme, self.warnings = scheme, inner.warnings
-        self._inner, self._given, self._workers, self._outside = inner, given, workers, outside
+        super().__init__(inner.learner, inner.data, inner)
+        self.scheme, self._given, self._workers, self._outside = scheme, given, workers, outside
         self._notes, self._ignored = notes, dict[str, str]()
 
     def held_out(self, splits: Splits) -> Predictions:
@@ -55,12 +53,6 @@ class GivenFits(Fits):
 
     def alone(self, index: int) -> Fits:
         return self._around(self._inner.alone(index), None)  # a sampler's rows are not the user's
-
-    def choices(self) -> Ints | None:
-        return self._inner.choices()
-
-    def own_estimate(self, metric: Any, level: float | None = None) -> Any:
-        return self._inner.own_estimate(metric, level)
 
     def _around(self, inner: Fits, given: Given | None) -> Fits:
         if inner is self._inner:

@@ -18,12 +18,7 @@ from simlib.core.learner import Fits, Learner
 from simlib.engine.reproducible import reproducible
 from simlib.engine.units import Entry
 from simlib.errors import FitError, InputError, blaming
-from simlib.evaluation.pairing import (
-    DEFAULT_METRICS,
-    implied_task,
-    mismatch,
-    outputs_for,
-)
+from simlib.evaluation.pairing import DEFAULT_METRICS, implied_task, mismatch, outputs_for
 from simlib.files.digests import digest
 from simlib.ingest.checked_arrays import (
     holds_numbers,
@@ -175,7 +170,7 @@ class Prepared:
         given = self._given
         data = replace(self._numbered, X=given.encoded[1] if given.encoded else given.numbers(True))
         if given.encoded:
-            learner = on_compact(learner, given.encoded[0], data, lambda each: each)
+            learner = on_compact(learner, given.encoded[0], data)
         return learner.share(Datasets.of(data), self._wanted)
 
 

@@ -18,7 +18,7 @@ from simlib.core.kind import Task
 from simlib.core.splits import Splits
 from simlib.errors import InputError, blaming
 from simlib.ingest.checked_arrays import holds_numbers, one_outcome, outcome_codes
-from simlib.ingest.given import Given
+from simlib.ingest.given import Given, shape_of
 from simlib.schemes.recommended import Recommended
 from simlib.schemes.scheme import BaseScheme, Scheme
 
@@ -104,7 +104,7 @@ class Splitter(BaseCrossValidator):
 
     def _splits(self, X: Any, y: Any, groups: Any) -> tuple[Splits, int]:
         given, scheme = Given(X, y), _one_scheme(self.scheme)
-        n = len(X) if isinstance(X, list | tuple) else np.shape(X)[0]
+        n = shape_of(X)[0]
         codes, labels = np.zeros(n), None
         if y is not None and np.shape(y)[1:] in [(), (1,)]:
             outcome = one_outcome(y)

@@ -28,9 +28,7 @@ def _open_zip(path: Path, mode: str, encoding: str) -> IO[str]:
     with zipfile.ZipFile(path) as archive:
         names = [each for each in archive.namelist() if not re.search("/$|^__MACOSX/", each)]
         if len(names) != 1:
-            raise InputError(
-                f"the archive holds {len(names)} files. Unpack the one with the table."
-            )
+            raise InputError(f"the archive holds {len(names)} files. Unpack the table's file.")
         return io.TextIOWrapper(archive.open(names[0]), encoding)
 
 
@@ -77,10 +75,9 @@ def _survey(file: IO[str], separator: str) -> bool:
     size = rows = separators = 0
     quotes_na = False
     while text := file.read(2**20) + file.readline(_LONGEST_LINE):
-        size, rows = size + len(text), rows + text.count("\n")
-        separators += (
-            len(text.split()) - text.count("\n") if separator == " " else text.count(separator)
-        )
+        lines = text.count("\n")
+        size, rows = size + len(text), rows + lines
+        separators += len(text.split()) - lines if separator == " " else text.count(separator)
         check_size(bytes=size, rows=rows - 1, cells=rows + separators)
         quotes_na |= '"NA"' in text
     return quotes_na
@@ -112,12 +109,8 @@ def _separator(text: str, target: str, header: bool) -> str:
             return -1, 0, False
         line = header_line(rows, target) if header else None
         widths = sorted(map(len, rows.values())) or [0]
-        # Decimal commas split the rows of a file with semicolons too.
-        return (
-            name_count(rows[line]) if line else 0,
-            min(2, widths[len(widths) // 2]),
-            separator != ",",
-        )
+        names, cells = name_count(rows[line]) if line else 0, min(2, widths[len(widths) // 2])
+        return names, cells, separator != ","  # decimal commas split rows with semicolons too
 
     merits = {each: merit(each) for each in _SEPARATORS}
     best = max(merits, key=merits.__getitem__)

@@ -44,8 +44,7 @@ class Given:
         return found
 
     def check_rows(self, n: int) -> None:
-        shape = (len(self.X),) if isinstance(self.X, (list, tuple)) else np.shape(self.X)
-        if shape[:1] != (n,):
+        if (shape := shape_of(self.X))[:1] != (n,):
             raise InputError(f"X has shape {shape} but y has {n} values: give a y for each row")
 
     @cached_property
@@ -108,7 +107,7 @@ class Given:
     def params_of(self, rows: Ints) -> dict[str, Any]:
         """The fit's parameters, with any that has a value per row cut to these rows."""
         return {
-            name: _take(value, rows) if _length(value) == len(self.y) else value
+            name: _take(value, rows) if shape_of(value)[:1] == (len(self.y),) else value
             for name, value in self.fit_params.items()
         }
 
@@ -126,9 +125,9 @@ class Given:
         return X
 
 
-def _length(value: Any) -> int | None:
-    shape = (len(value),) if isinstance(value, list | tuple) else getattr(value, "shape", ())
-    return shape[0] if shape else None
+def shape_of(values: Any) -> tuple[int, ...]:
+    """The shape of an array or frame, or the length of a list, whose rows may be ragged."""
+    return (len(values),) if isinstance(values, list | tuple) else np.shape(values)
 
 
 def _take(values: Any, rows: Ints) -> Any:

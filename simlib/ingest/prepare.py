@@ -53,9 +53,10 @@ class Table:
 
     @property
     def frame(self) -> pd.DataFrame:
-        """The rows, with only the columns that are in use."""
+        """The columns that are in use, with text as their names and the rows numbered from 0."""
         names = dict.fromkeys([*self.features, self.target, self.group, self.time])
-        return self.rows[[name for name in names if name is not None]]
+        used = self.rows[[name for name in names if name is not None]]
+        return used.rename(columns=str).reset_index(drop=True)
 
     @property
     def encoding(self) -> Encoding:
@@ -87,13 +88,12 @@ class Table:
     def in_time(self, name: Any) -> Self:
         return replace(self, rows=self.rows.sort_values(name, kind="stable"), time=name)
 
-    def without(self, name: Any) -> Self:
-        """The table without this feature."""
-        return replace(self, features=[each for each in self.features if each != name])
+    def without(self, names: list[Any]) -> Self:
+        """The table without these features. Their columns stay in `rows`."""
+        return replace(self, features=[each for each in self.features if each not in names])
 
     def with_column(self, name: str, values: Any) -> tuple[Self, str]:
-        """Add a column that is not a feature. Return the table, and the unused name it was
-        given."""
+        """Add a column that is not a feature, and return the table and the column's free name."""
         while name in self.rows:
             name += "_"
         added = pd.Series(values, self.rows.index, name=name)

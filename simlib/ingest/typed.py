@@ -23,12 +23,10 @@ def typed_frame(
     columns: dict[Any, Any] = {}
     text: list[Any] = list(raw.columns)
     if separator is None:  # a frame, whose columns have types
-        text, others = [], [name for name, each in raw.dtypes.items() if not is_plain_number(each)]
-        columns |= zip(raw.columns, (column for _, column in raw.items()), strict=True)
-        for name in others:
-            columns[name] = column = natively_typed(raw[name].infer_objects())
-            if column.dtype == object or pd.api.types.is_string_dtype(column.dtype):
-                text.append(name)
+        columns = dict(raw.items())
+        others = [name for name, each in columns.items() if not is_plain_number(each.dtype)]
+        columns |= {name: natively_typed(raw[name].infer_objects()) for name in others}
+        text = [name for name in others if pd.api.types.is_string_dtype(columns[name].dtype)]
     if group in text:
         text.remove(group)
         labels = raw[group].astype("str").str.strip()

@@ -132,8 +132,7 @@ class _Book:
         return str(from_excel(days, self._epoch))
 
     def _time_formats(self, part: str) -> dict[str, str]:
-        """Map each style that shows a number as a time to "date", "clock" or "duration" by its
-        id."""
+        """Map the id of each style that shows a time to "date", "clock" or "duration"."""
         root, kinds = self._tree(part), {}
         codes = {str(key): code for key, code in BUILTIN_FORMATS.items()}
         for each in root.iterfind("{*}numFmts/*"):

@@ -67,8 +67,9 @@ class Estimator(Learner):
 
     def supports(self, task: Task) -> bool:
         """Whether it is for this task. An estimator without tags may be for either."""
-        role = self._role
-        return role == _ROLES[task] or (role is None and parts.may_offer(self.template, "predict"))
+        if self.role is None:
+            return parts.may_offer(self.template, "predict")
+        return self.role == _ROLES[task]
 
     def gives_probabilities(self) -> bool:
         return parts.may_offer(self.template, "predict_proba")
@@ -77,7 +78,8 @@ class Estimator(Learner):
         return self.gives_probabilities() or parts.may_offer(self.template, "decision_function")
 
     @cached_property
-    def _role(self) -> str | None:
+    def role(self) -> str | None:
+        """The estimator's type in scikit-learn's tags, such as "classifier", if it has one."""
         return getattr(parts.tags(self.template), "estimator_type", None)
 
     @cached_property

@@ -42,9 +42,7 @@ class Sklearn(Estimator):
 
     @cached_property
     def _label(self) -> str:
-        if isinstance(self.estimator, str):
-            return specs.label(self._spec)
-        return " ".join(repr(self.template).split())
+        return specs.label(self._spec)
 
     def identity(self) -> dict[str, Any]:
         if isinstance(self.estimator, str):

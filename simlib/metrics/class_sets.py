@@ -41,6 +41,10 @@ class ClassSetMetric(Metric):
             classes = predictions.probability.shape[1]
         return np.eye(classes or max(1, y.max(), predictions.value.max()) + 1).take(y, axis=0)
 
+    def counted(self, classes: int) -> list[int]:
+        """The codes of the classes whose scores are averaged."""
+        return [1] if classes == 2 else list(range(classes))
+
     def for_classes(self, labels: NDArray[Any]) -> Self:
         known = self.model_copy()
         vars(known)["labels"] = labels.tolist()
@@ -68,7 +72,6 @@ class OfOneClass(ClassSetMetric):
         return self.changed(positive=label) if self.positive is None else self
 
     def counted(self, classes: int) -> list[int]:
-        """The classes whose scores are averaged."""
         labels = self.labels or list(range(classes))
         positive = self.positive_class(labels)
         return list(range(classes)) if positive is None else [labels.index(positive)]

@@ -10,8 +10,7 @@ from simlib.metrics.class_sets import ClassSetMetric, OfOneClass
 
 
 class Shares(NamedTuple):
-    """The shares of each set's rows (sets x classes) that are in a class, predicted as it, or
-    both."""
+    """The shares of rows (sets x classes) that are in a class, predicted as it, or both."""
 
     true: Floats
     predicted: Floats

@@ -1,6 +1,7 @@
 """Scores of how a model ranks rows."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
+from typing import ClassVar
 
 import numpy as np
 
@@ -10,29 +11,21 @@ from simlib.core.predictions import Predictions
 from simlib.metrics.class_sets import ClassSetMetric, OfOneClass
 from simlib.metrics.placements import auc_values, precision_values
 
-Kernel = Callable[[Floats, Ints, Floats, Ints], Floats]
-
 
 class _Ranking(ClassSetMetric):
     needs_ranking = True
     needs_classes = False
     value_range = (0, 1)
     within_folds = True  # different fits' scores are not on one scale
+    kernel: ClassVar[Callable[..., Floats]]  # of one class against the rest
 
-    def against_rest(
-        self,
-        kernel: Kernel,
-        counted: Iterable[int],
-        labels: Floats,
-        predictions: Predictions,
-        starts: Ints,
-    ) -> Floats:
-        """Average `kernel` over the counted classes, one against the rest, where it is defined."""
+    def influences(self, labels: Floats, predictions: Predictions, starts: Ints) -> Floats:
+        """Average `kernel` over the counted classes for which it is defined."""
         total, defined = np.zeros((2, len(labels)))
-        for c in counted:
+        for c in self.counted(labels.shape[1]):
             score = self._score_for(c, predictions)
             positive = np.ascontiguousarray(labels[:, c])
-            values = kernel(score, _order(score, starts), positive, starts)
+            values = type(self).kernel(score, _order(score, starts), positive, starts)
             known = values == values
             np.add(total, values, out=total, where=known)
             defined += known
@@ -62,16 +55,13 @@ class Auc(_Ranking):
     display_name = "AUC"
     closed_form = Formula.AUC
     yields_name = False
+    kernel = auc_values
 
     def score_of_guessing(self, classes: int) -> float:
         return 0.5
 
     def of_many_classes(self, predictions: Predictions) -> Floats:
         return self.probabilities(predictions)
-
-    def influences(self, labels: Floats, predictions: Predictions, starts: Ints) -> Floats:
-        counted = [1] if labels.shape[1] == 2 else range(labels.shape[1])
-        return self.against_rest(auc_values, counted, labels, predictions, starts)
 
 
 class AveragePrecision(_Ranking, OfOneClass):
@@ -80,10 +70,7 @@ class AveragePrecision(_Ranking, OfOneClass):
 
     kind = "average_precision"
     display_name = "average precision"
-
-    def influences(self, labels: Floats, predictions: Predictions, starts: Ints) -> Floats:
-        counted = self.counted(labels.shape[1])
-        return self.against_rest(precision_values, counted, labels, predictions, starts)
+    kernel = precision_values
 
 
 def _order(score: Floats, starts: Ints) -> Ints:

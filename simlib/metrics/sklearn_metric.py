@@ -69,9 +69,8 @@ class SklearnMetric(Metric):
 
     @model_validator(mode="after")
     def _check(self) -> Self:
-        if (self.scorer is None) == (self.function is None) or (
-            self.scorer and (self.params or self.response)
-        ):
+        has_one = (self.scorer is None) != (self.function is None)
+        if not has_one or (self.scorer and (self.params or self.response)):
             raise ValueError("give either scorer, or function and its params")
         if isinstance(self.scorer, str) and self.scorer not in self.scorer_names():
             raise ValueError(f"scorer: {suggest(self.scorer, self.scorer_names())}")
@@ -211,15 +210,15 @@ class SklearnMetric(Metric):
     @cached_property
     def _probe(self) -> tuple[list[str], str]:
         """The methods that the scorer calls on a classifier, and its answer or error on numbers."""
-        asked: list[str] = []
         y, probabilities = np.array([0, 1, 1, 0]), np.full((4, 2), 0.5)
         # A scorer with a positive class asks nothing of a classifier that lacks it.
         positive = 1 if self._pos_label is None else self._pos_label
         negative = f"not {positive}" if isinstance(positive, str) else positive - 1
         labels = np.array([negative, positive])
-        _try_scorer(self._scorer, Answers(Predictions(y, probabilities), labels, asked), labels[y])
-        numbers = np.array([0.5, 1.25, 2.5, 3.75])
-        return asked, _try_scorer(self._scorer, Answers(Predictions(numbers), None), numbers)
+        classifier = Answers(Predictions(y, probabilities), labels)
+        _try_scorer(self._scorer, classifier, labels[y])
+        y = np.array([0.5, 1.25, 2.5, 3.75])
+        return classifier.asked, _try_scorer(self._scorer, Answers(Predictions(y), None), y)
 
     @property
     def needs_probabilities(self) -> bool:  # type: ignore[override]

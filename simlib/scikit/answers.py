@@ -39,11 +39,9 @@ class NoFeatures:
 class Answers:
     """Stands in for the fitted estimator, and answers a scorer with the stored predictions."""
 
-    def __init__(
-        self, predictions: Predictions, labels: NDArray[Any] | None, asked: list[str] | None = None
-    ) -> None:
+    def __init__(self, predictions: Predictions, labels: NDArray[Any] | None) -> None:
         self._predictions, self._labels = predictions, labels
-        self._asked = [] if asked is None else asked
+        self.asked: list[str] = []  # the methods for scores that have been called
         if labels is not None:  # scorers expect the classes in rising order
             self._order = np.argsort(labels)
             self.classes_ = labels[self._order]
@@ -62,13 +60,13 @@ class Answers:
         raise FitError("a scorer can use only the predictions, and not the estimator's own score")
 
     def predict_proba(self, X: Any) -> NDArray[Any]:
-        self._asked.append("predict_proba")
+        self.asked.append("predict_proba")
         if self._predictions.probability is None:
             raise FitError("the scorer needs class probabilities, and the learner gave none")
         return self._predictions.probability[:, self._order]
 
     def decision_function(self, X: Any) -> NDArray[Any]:
-        self._asked.append("decision_function")
+        self.asked.append("decision_function")
         if (ranking := self._predictions.ranking()) is None:
             raise FitError("the scorer needs probabilities or scores, and the learner gave none")
         if ranking.ndim == 2:

@@ -50,7 +50,7 @@ def seed_in_place(model: Any, seed: int) -> None:
 
 @contextmanager
 def global_seed(seed: int | dict[str, Any]) -> Iterator[None]:
-    """Sets NumPy's global generator to a seed or a saved state, and puts it back afterwards.
+    """Set NumPy's global generator to a seed or a saved state, and restore it afterwards.
 
     It is for parts with no `random_state`, such as `SelectKBest(mutual_info_classif)`. The
     generator stays NumPy's own, so that a model which seeds it draws what it would anywhere else.

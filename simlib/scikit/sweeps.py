@@ -69,16 +69,9 @@ def _without_sweeps(spec: Spec) -> Spec:
     if not isinstance(estimator, str):
         return {"estimator": estimator}
     declared = inspect.signature(class_at(estimator)).parameters
-    needed = [
-        name
-        for name in params
-        if name in declared and declared[name].default is inspect.Parameter.empty
-    ]
-    nested = [name for name in params if is_spec(params[name])]
-    return {
-        "estimator": estimator,
-        "params": {name: _first_of_sweeps(params[name]) for name in needed + nested},
-    }
+    required = [name for name, each in declared.items() if each.default is each.empty]
+    kept = {name: each for name, each in params.items() if name in required or is_spec(each)}
+    return {"estimator": estimator, "params": {n: _first_of_sweeps(e) for n, e in kept.items()}}
 
 
 def _first_of_sweeps(value: Any) -> Any:
@@ -90,8 +83,5 @@ def _first_of_sweeps(value: Any) -> Any:
 
 
 def _is_sweep(value: Any) -> bool:
-    return (
-        isinstance(value, Mapping)
-        and value.keys() == {"sweep"}
-        and isinstance(value["sweep"], list)
-    )
+    has_key = isinstance(value, Mapping) and value.keys() == {"sweep"}
+    return has_key and isinstance(value["sweep"], list)

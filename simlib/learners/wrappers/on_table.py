@@ -131,16 +131,12 @@ def on_table(
     return learner.changed(**{name: inner(getattr(learner, name)) for name in names})
 
 
-def on_compact(
-    learner: Learner, encoding: "Encoding", data: Dataset, prepare: Callable[[Learner], Learner]
-) -> Learner:
+def on_compact(learner: Learner, encoding: "Encoding", data: Dataset) -> Learner:
     """Adapt a learner to a frame's compact matrix, which is how simulated rows come too."""
     return on_table(
         learner,
         lambda each: as_given(each, frame_views(encoding, encoding.dtypes), data),
-        lambda each: Encoded(
-            learner=prepare(each), encode=encoding.one_hot, columns=encoding.width
-        ),
+        lambda each: Encoded(learner=each, encode=encoding.one_hot, columns=encoding.width),
     )
 
 
@@ -156,15 +152,16 @@ class ByRowNumber(Learner):
         return self.learner.compares
 
     def share(self, data: Datasets, wanted: Outputs = Outputs.ALL) -> Fits:
-        return _ByRowNumberFits(self, data, wanted)
-
-
-class _ByRowNumberFits(Fits):
-    def __init__(self, learner: ByRowNumber, data: Datasets, wanted: Outputs) -> None:
-        super().__init__(learner, data, wanted)
         numbered = data.with_features(np.asarray(data.columns[ROW][..., None], float))
-        self._inner = learner.learner.share(numbered, wanted)
-        self.warnings = self._inner.warnings
+        return Forwarding(self, data, self.learner.share(numbered, wanted))
+
+
+class Forwarding(Fits):
+    """Presents the `inner` fits as those of another learner or other datasets."""
+
+    def __init__(self, learner: Learner, data: Datasets, inner: Fits) -> None:
+        super().__init__(learner, data, inner.wanted)
+        self._inner, self.warnings = inner, inner.warnings
 
     def terms(self) -> list[tuple[float, Fits]]:
         return self._inner.terms()

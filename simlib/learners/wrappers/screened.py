@@ -25,7 +25,8 @@ class Restricted(Step):
     """The features to keep, counted from 1."""
 
     def describe(self) -> str:
-        return f"{self.learner.describe()} on features {', '.join(map(str, self.columns))}"
+        noun = "features" if len(self.columns) > 1 else "feature"
+        return f"{self.learner.describe()} on {noun} {', '.join(map(str, self.columns))}"
 
     def narrowed(self, shape: Shape) -> Shape:
         return replace(shape, features=len(self.columns))
