@@ -12,7 +12,7 @@ from simlib.report.atlas import snippets
 from simlib.report.atlas.design import RECOMMENDED
 from simlib.report.atlas.headline import SCORES, headline
 from simlib.report.atlas.stored import read_atlas
-from simlib.report.atlas.verdicts import Findings
+from simlib.report.atlas.verdicts import Verdicts
 from simlib.report.wording import points
 
 ROOT = Path(__file__).parents[1]
@@ -42,7 +42,7 @@ def test_its_commands_exist(tmp_path, monkeypatch):
 
 def test_its_figures_are_the_large_atlass():
     atlas = read_atlas(ROOT / "results/atlas/large/atlas.parquet")
-    found, findings = headline(atlas), Findings(atlas)
+    found, verdicts = headline(atlas), Verdicts(atlas)
     miss = found.misses[:, RECOMMENDED]
     expected = [
         "With 100 rows, a cross-validated accuracy is typically off by "
@@ -54,13 +54,13 @@ def test_its_figures_are_the_large_atlass():
         f"and the usual interval {found.usual_coverage:.0%}",
         f"{found.ratio_classes:.2f} times that of one 10-fold for accuracy, "
         f"and {found.ratio_numbers:.2f} times",
-        f"understates its true error by {findings['seen'].value.value:.1%}",
+        f"understates its true error by {verdicts['seen'].value.value:.1%}",
     ]
     for metric in ("error_rate", "auc", "mse"):
         cells = [points(miss[metric, n]) for n in (30, 100, 300, 1000)]
         expected.append("| {}, in {} | ".format(*SCORES[metric]) + " | ".join(cells) + " |")
     assert [each for each in expected if each not in " ".join(README.split())] == []
-    assert all(findings[name].holds for name in ("loo", "holdout", "seen", "winner"))
+    assert all(verdicts[name].holds for name in ("loo", "holdout", "seen", "winner"))
 
 
 @pytest.mark.parametrize(

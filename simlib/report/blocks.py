@@ -1,11 +1,13 @@
 """The report's content, apart from any format. All text is plain, and each format escapes it."""
 
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any, NamedTuple
 
 import pandas as pd
 
 from simlib.files.result_files import Page
+from simlib.report.palette import Key
 
 
 @dataclass(frozen=True)
@@ -48,29 +50,29 @@ class Table:
     most_rows: int = 40  # that a page shows
 
 
-@dataclass(frozen=True)
-class Key:
-    """One item of a legend."""
-
-    text: str
-    colour: str
-    marker: str = ""
-    dashes: tuple[float, ...] | None = None  # () is a solid line
-    hollow: bool = False
+class Panel(NamedTuple):
+    title: str
+    draw: Callable[[Any], None]  # on Matplotlib's axes
+    alt: str
+    left: float = 0.84  # room for the y axis, in inches
 
 
 @dataclass(frozen=True)
-class Picture:
-    """A figure on disk. An HTML page shows it panel by panel, so a narrow screen stacks them."""
+class Plot:
+    """A figure. An HTML page shows it panel by panel, so a narrow screen stacks them."""
 
-    folder: str  # in `figures/`
     name: str
-    lesson: str  # opens the caption, in bold
     caption: str
-    legend: list[Key]
-    panels: list[str]  # each one's description
-    panel_size: tuple[int, int]
-    columns: int
+    panels: list[Panel]
+    legend: Sequence[Key] = ()
+    height: float = 1.9  # of a panel's axes, in inches
+    bottom: float = 0.55  # room for the x axis
+    lesson: str = ""  # opens the caption, in bold
+    borrowed_from: str = ""  # the name of the page that draws it, if that is another
+
+    @property
+    def columns(self) -> int:
+        return 2 if len(self.panels) == 4 else min(3, len(self.panels))
 
 
 @dataclass(frozen=True)
@@ -81,14 +83,14 @@ class Folded:
     blocks: list["Block"]
 
 
-Block = Paragraph | Heading | Bullets | Code | Table | Picture | Folded
+Block = Paragraph | Heading | Bullets | Code | Table | Plot | Folded
 
 
 @dataclass(frozen=True)
 class Section:
     name: str  # its anchor
     title: str
-    blocks: list[Block] = field(default_factory=list)
+    blocks: list[Block]
 
 
 def flattened(blocks: Iterable[Block]) -> Iterator[Block]:

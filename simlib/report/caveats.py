@@ -5,8 +5,8 @@ from collections import Counter
 from collections.abc import Sequence
 
 from simlib.core.words import count, listing
-from simlib.report.evidence import Evidence, is_heavy
-from simlib.report.table_rows import Cell, split_count
+from simlib.report.evidence import Evidence
+from simlib.report.setting import Cell
 from simlib.results.unsure import ENOUGH
 
 
@@ -28,7 +28,7 @@ def caveats(evidence: Evidence) -> list[str]:
             f"Replicates were added until the Monte Carlo error of {rule['measure']} was at most "
             f"{rule['mcse']:g}, which took {counts[0]:,} to {counts[-1]:,}.{capped}"
         )
-    if heavy := [cell for cell in cells if is_heavy(cell)]:
+    if heavy := [cell for cell in cells if cell.is_heavy]:
         worst = max(heavy, key=lambda cell: cell.tail_share)
         found.append(
             f"In {count(len(heavy), 'cell')}, marked † in the table, a few outliers dominate the "
@@ -49,10 +49,10 @@ def caveats(evidence: Evidence) -> list[str]:
     found += _tally(cells, "failed", "failure", "failed")
     found += _tally(cells, "warned", "warning", "gave a warning")
     if partial := [cell for cell in cells if cell.undefined_folds > 0]:
-        worst = max(partial, key=lambda cell: cell.undefined_folds / split_count(cell))
+        worst = max(partial, key=lambda cell: cell.undefined_folds / cell.split_count)
         found.append(
             f"In {count(len(partial), 'cell')}, folds in which the metric is undefined were left "
-            f"out: on average up to {worst.undefined_folds:.1f} of {split_count(worst):.0f} "
+            f"out: on average up to {worst.undefined_folds:.1f} of {worst.split_count:.0f} "
             f"({_where(evidence, worst)})."
         )
     skipped = evidence.result.not_applicable
@@ -74,9 +74,7 @@ def _tally(cells: Sequence[Cell], amount: str, text: str, verb: str) -> list[str
     found = []
     for reason, _ in Counter(getattr(cell, text) for cell in touched).most_common(3):
         group = [cell for cell in touched if getattr(cell, text) == reason]
-        some, total = (
-            sum(getattr(cell, name) for cell in group) for name in (amount, "replicates")
-        )
+        some, total = sum(getattr(c, amount) for c in group), sum(c.replicates for c in group)
         found.append(
             f"In {count(len(group), 'cell')}, {some:,} of {total:,} replicates {verb}. "
             f"The commonest reason: {reason}."

@@ -1,17 +1,18 @@
 """A scenario's chapter: its words, code, figures, tables and design."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable
 from typing import Any
 
 from simlib.core.kind import Trait
-from simlib.report.blocks import Block, Code, Folded, Paragraph, Picture, Table
+from simlib.report.blocks import Block, Code, Folded, Paragraph, Table
 from simlib.report.caveats import caveats
-from simlib.report.evidence import Evidence, Measured, is_heavy
+from simlib.report.evidence import Evidence
+from simlib.report.figures.choose import plots
 from simlib.report.focus import focus_of
 from simlib.report.goal_text import goal_tables
 from simlib.report.methods import set_up
 from simlib.report.prose import checks, prose
-from simlib.report.table_rows import Cell, rows_of
+from simlib.report.setting import Cell, rows_of
 from simlib.report.tabulation import MeasuredShare, table_of
 
 _KEYS = {"data": "Population", "n": "n", "learner": "Learner", "metric": "Metric"}
@@ -45,14 +46,14 @@ _SHOWN = {
 }
 
 
-def chapter(evidence: Evidence, pictures: Sequence[Picture]) -> list[Block]:
+def chapter(evidence: Evidence) -> list[Block]:
     """Return a chapter's content: the answer, what to do, and then the evidence."""
     answer, *words = prose(evidence)
     if code := evidence.record["code"]:
         leads = [each.lead if isinstance(each, Paragraph) else "" for each in words]
         place = leads.index("What to do.") + 1 if "What to do." in leads else len(words)
         words.insert(place, Code(code.strip("\n")))
-    goals = goal_tables(evidence)
+    goals, pictures = goal_tables(evidence), plots(evidence)
     curves, others = (pictures[:1], pictures[1:]) if goals else ([], pictures)
     notes = [Paragraph(text, "Note.", "note") for text in caveats(evidence)]
     chooser = [choice_table(evidence)] if focus_of(evidence).lists_choices else []
@@ -62,7 +63,7 @@ def chapter(evidence: Evidence, pictures: Sequence[Picture]) -> list[Block]:
     return [answer, *goals[:1], *curves, *words, *others, *chooser, *notes, *goals[1:], *details]
 
 
-def _names(evidence: Evidence, row: Cell, keys: Sequence[str]) -> dict[str, Any]:
+def _names(evidence: Evidence, row: Cell, keys: Iterable[str]) -> dict[str, Any]:
     names = {_KEYS[k]: row.n if k == "n" else evidence.name(k, getattr(row, k)) for k in keys}
     return names | {"Scheme": evidence.scheme(row.scheme)}
 
@@ -71,8 +72,8 @@ def choice_table(evidence: Evidence) -> Table:
     """Return the table of how well each scheme chooses among the learners."""
     rows = [
         _names(evidence, row, ["data", "n", "metric"])
-        | {"Picks the best": MeasuredShare(row.hit_rate, row.hit_rate_mcse)}
-        | {"Regret": Measured(row.regret, row.regret_mcse)}
+        | {"Picks the best": MeasuredShare(*row.measured("hit_rate"))}
+        | {"Regret": row.measured("regret")}
         for row in rows_of(evidence.result.choices)
     ]
     caption = (
@@ -86,14 +87,12 @@ def choice_table(evidence: Evidence) -> Table:
 def cell_table(evidence: Evidence) -> Table:
     """Return the table with a row for each cell, of which the focus decides the columns shown."""
     cells, summary = evidence.all_cells, evidence.result.summary
-    in_units = _IN_UNITS | _WIDTHS | (_QUANTILES if any(map(is_heavy, cells)) else {})
+    heavy = any(cell.is_heavy for cell in cells)
+    in_units = _IN_UNITS | _WIDTHS | (_QUANTILES if heavy else {})
     relative = {k: f"{v} / truth" for k, v in _ERRORS.items() if evidence.relative}
 
     def row(cell: Cell) -> dict[str, Any]:
-        def measured(name: str) -> Measured:
-            return Measured(getattr(cell, name), getattr(cell, f"{name}_mcse"))
-
-        found = _names(evidence, cell, list(_KEYS))
+        found, measured = _names(evidence, cell, _KEYS), cell.measured
         found["Fits"] = round(cell.fits) if cell.fits >= 0 else cell.fits
         found |= {v: measured(k).beyond(cell.rounding) for k, v in in_units.items() if k in summary}
         found |= {v: MeasuredShare(*evidence.measured(cell, k)) for k, v in relative.items()}
@@ -108,19 +107,19 @@ def cell_table(evidence: Evidence) -> Table:
     names = [_KEYS[key] for key in _KEYS if key in evidence.varying]
     names += ["Scheme"] if summary.scheme.nunique() > 1 or not names else []
     shown = [*names, *(titles[name] for name in _SHOWN.get(focus, usual))]
-    table = table_of("results", _caption(evidence), list(map(row, cells)), 5, shown)
+    table = table_of("results", _caption(evidence, heavy), list(map(row, cells)), 5, shown)
     for texts, cell in zip(table.rows, cells, strict=True):
-        texts[table.header.index(names[-1])] += " †" * is_heavy(cell)
+        texts[table.header.index(names[-1])] += " †" * cell.is_heavy
     return table
 
 
-def _caption(evidence: Evidence) -> str:
+def _caption(evidence: Evidence, heavy: bool) -> str:
     metrics = " and ".join(each["name"] for each in evidence.entries["metric"].values())
     caption = f"Estimates of {metrics}, compared with the {evidence.truth_name}. "
     if evidence.relative:
         caption += "“/ truth” marks a share of the true error. "
     if evidence.any_has("learner", Trait.COMPARES):
         caption += "A difference is the first learner's score minus the second's. "
-    if any(map(is_heavy, evidence.all_cells)):
+    if heavy:
         caption += "† marks a row that a few extreme datasets dominate. "
     return caption + "One Monte Carlo standard error is in brackets."

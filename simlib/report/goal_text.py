@@ -4,9 +4,10 @@ import math
 
 from simlib.core.words import listing
 from simlib.report.blocks import Block, Folded, Table
-from simlib.report.evidence import FEW, Evidence, Measured
+from simlib.report.evidence import Evidence
+from simlib.report.measured import Measured
 from simlib.report.tabulation import table_of
-from simlib.report.wording import at, in_each
+from simlib.report.wording import FEW, at, capitalised, in_turn
 from simlib.results.needed import CURVE, Curve
 from simlib.scenario.goals import direction
 
@@ -64,15 +65,12 @@ def goal_answers(evidence: Evidence) -> list[str]:
     """Return a sentence for each goal."""
     found = []
     for name, curves in by_goal(evidence, distinct_curves(evidence)).items():
-        cases = [
-            (rows_needed(each, " rows"), curve_name(evidence, each, curves)) for each in curves
-        ]
+        ranked = sorted(curves, key=_rank) if len(curves) > FEW else curves
+        needs = [rows_needed(c, " rows") + at(curve_name(evidence, c, curves)) for c in ranked]
         if len(curves) > FEW:
-            ranked = sorted(zip(curves, cases, strict=True), key=lambda each: _rank(each[0]))
-            least, most = (phrase + at(where) for _, (phrase, where) in (ranked[0], ranked[-1]))
-            found.append(f"For {name}, the need runs from {least}, to {most}.")
+            found.append(f"For {name}, the need runs from {needs[0]}, to {needs[-1]}.")
         else:
-            found.append(f"For {name}, you need {in_each(cases)}.")
+            found.append(f"For {name}, you need {in_turn(needs)}.")
     return found
 
 
@@ -99,7 +97,7 @@ def goal_tables(evidence: Evidence) -> list[Block]:
     if not (curves := evidence.result.goal_curves):
         return []
     needed = [
-        [name[0].upper() + name[1:], curve_name(evidence, each, curves) or "all", rows_needed(each)]
+        [capitalised(name), curve_name(evidence, each, curves) or "all", rows_needed(each)]
         for name, own in by_goal(evidence, curves).items()
         for each in own
     ]

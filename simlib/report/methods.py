@@ -9,8 +9,8 @@ from simlib.core.words import count, listing
 from simlib.files.result_files import CORE, Page
 from simlib.report.blocks import Block, Bullets, Paragraph, Section, Table
 from simlib.report.evidence import Evidence
+from simlib.report.measured import SAME, SMALL_BIAS, adequate_coverage, adequate_size
 from simlib.report.tabulation import table_of
-from simlib.report.yardstick import SAME, SMALL_BIAS, adequate_coverage, adequate_size
 
 _METHODS = {
     "Aims.": "The study measures how far each validation scheme's estimate is from the error that "
@@ -47,29 +47,23 @@ def set_up(evidence: Evidence) -> Bullets:
     runs = (f"{count(each, 'dataset')} at n = {listing(sizes[each], 30)}" for each in sizes)
     data = f"{'; '.join(runs)}, from seed {record['seed']}."
     data = f"Up to {data}" if record["precision"] else data
+    measured = "Bias, SD, RMSE and correlation with the truth."
     if "coverage" in summary:
-        measured = (
-            f"Bias, SD, RMSE, and the coverage and width of {100 * record['level']:g}% intervals."
-        )
-    else:
-        measured = "Bias, SD, RMSE and correlation with the truth."
+        level = f"{100 * record['level']:g}%"
+        measured = f"Bias, SD, RMSE, and the coverage and width of {level} intervals."
     failed = f"{summary.failed.sum():,} of {summary.replicates.sum():,} estimates failed."
     refits = (each["settings"].get("refit") for each in evidence.entries["scheme"].values())
     kept = ", or of the tested model where a holdout is marked “kept”" if False in refits else ""
-    return Bullets(
-        [
-            Paragraph(record["question"] or record["title"], "Aims."),
-            Paragraph(f"{data} {_kinds(evidence, 'data')}", "Data."),
-            Paragraph(
-                f"The {evidence.truth_name} of the model fitted to all n rows{kept}. "
-                f"{_kinds(evidence, 'metric')} {_truth(evidence)}",
-                "Estimands.",
-            ),
-            Paragraph(_kinds(evidence, "learner"), "Methods: learners."),
-            Paragraph(_kinds(evidence, "scheme"), "Methods: schemes."),
-            Paragraph(f"{measured} {failed}", "Performance measures."),
-        ]
-    )
+    target = f"The {evidence.truth_name} of the model fitted to all n rows{kept}."
+    items = {
+        "Aims.": record["question"] or record["title"],
+        "Data.": f"{data} {_kinds(evidence, 'data')}",
+        "Estimands.": f"{target} {_kinds(evidence, 'metric')} {_truth(evidence)}",
+        "Methods: learners.": _kinds(evidence, "learner"),
+        "Methods: schemes.": _kinds(evidence, "scheme"),
+        "Performance measures.": f"{measured} {failed}",
+    }
+    return Bullets([Paragraph(text, lead) for lead, text in items.items()])
 
 
 def _kinds(evidence: Evidence, key: str) -> str:
@@ -89,10 +83,8 @@ def _kinds(evidence: Evidence, key: str) -> str:
             if list(values) != ["null"]
         )
         named = f"“{stem}”, of kind {kind}" if stem else kind
-        sentences.append(
-            f"{named}{f' ({settings})' if settings else ''}: "
-            f"{entries[0]['purpose'] or 'No description.'}"
-        )
+        named += f" ({settings})" if settings else ""
+        sentences.append(f"{named}: {entries[0]['purpose'] or 'No description.'}")
     return " ".join(sentences)
 
 

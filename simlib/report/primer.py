@@ -2,7 +2,8 @@
 
 from collections.abc import Sequence
 
-from simlib.report.blocks import Block, Bullets, Paragraph, Picture, Section
+from simlib.report.blocks import Block, Bullets, Paragraph, Plot, Section
+from simlib.report.figures.split_diagram import three_schemes
 
 _SCHEMES = (
     "You have one table of data, and you want to know how well a model fitted to it will predict "
@@ -46,11 +47,11 @@ _TERMS = {
 }
 
 
-def primer(schemes: Picture, u_curve: Sequence[Picture]) -> list[Section]:
+def primer(u_curve: Sequence[Plot]) -> list[Section]:
     training: list[Block] = [Paragraph(_TRAINING_ERROR), *u_curve]
     terms = Bullets([Paragraph(text, term) for term, text in _TERMS.items()])
     return [
-        Section("schemes", "Three ways to test a model", [Paragraph(_SCHEMES), schemes]),
+        Section("schemes", "Three ways to test a model", [Paragraph(_SCHEMES), three_schemes()]),
         Section("training-error", "Why the training error misleads", training),
         Section("terms", "The terms that this report uses", [terms]),
     ]

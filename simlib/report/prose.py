@@ -30,12 +30,8 @@ def prose(evidence: Evidence) -> list[Block]:
     stated = _said(evidence, "verdict")
     first, *computed = [stated] if stated else _computed(evidence)
     effect = _said(evidence, "effect")
-    blocks: list[Block] = [
-        Paragraph(effect, stated, "answer")
-        if stated
-        else Paragraph(f"{first} {effect}", style="answer")
-    ]
-    blocks += _withdrawn(evidence)
+    answer = Paragraph(effect if stated else f"{first} {effect}", stated, "answer")
+    blocks: list[Block] = [answer, *_withdrawn(evidence)]
     blocks += [] if stated else [Paragraph(_simulated(evidence), "What was simulated.")]
     if advice := " ".join(sizes_to_add(evidence)):
         blocks.append(Paragraph(advice, "Sizes to add.", "note"))
@@ -91,11 +87,9 @@ def checks(evidence: Evidence) -> list[Block]:
     if table.empty:
         return []
     caption = "Each claim's condition, which must hold beyond Monte Carlo error in every cell."
-    names = [
-        Paragraph(uncommented(text), f"{name} =") for name, text in evidence.record["let"].items()
-    ]
+    let = evidence.record["let"]
+    names = [Paragraph(uncommented(source), f"{name} =") for name, source in let.items()]
     rows = [[role, status, uncommented(source)] for role, status, source in table.to_numpy()]
     grid = Table("claims", caption, ["Claim", "Status", "Condition"], rows, table, style="wrapped")
-    return [
-        Folded("How the claims were checked", [grid, *([Bullets(names, "note")] if names else [])])
-    ]
+    blocks: list[Block] = [grid, Bullets(names, "note")] if names else [grid]
+    return [Folded("How the claims were checked", blocks)]

@@ -1,22 +1,20 @@
 """Writes a report's pages. Each chapter can be written by a process of its own."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from simlib.core.kind import Trait
 from simlib.files.result_files import ATLAS, CORE, METHODS, PRIMER, REPLICATIONS, REPORT, Page
-from simlib.report.blocks import Block, Bullets, Heading, Paragraph, Picture, Section
+from simlib.report.blocks import Block, Bullets, Heading, Paragraph, Plot, Section
 from simlib.report.chapter import chapter
 from simlib.report.closing import limits, references
 from simlib.report.evidence import Evidence
-from simlib.report.figures.canvas import picture_of, save
 from simlib.report.figures.choose import plots
-from simlib.report.figures.palette import Palette
-from simlib.report.figures.split_diagram import three_schemes
-from simlib.report.formats import write_page
 from simlib.report.methods import methods
 from simlib.report.navigation import Site, pages_of
+from simlib.report.page_files import write_page
 from simlib.report.primer import primer
 from simlib.report.prose import verdict
 from simlib.results.result import Result, load, read_record
@@ -36,9 +34,9 @@ def write_chapter(
     Of the other scenarios it reads only the records. `atlas` is the atlas's page, if there is one.
     """
     records = list(map(read_record, folders))
-    page, evidence = pages_of(records)[index], Evidence(load(folders[index]))
-    section = Section("chapter", "", _drawn(evidence, _palette(records), out, page))
-    write_page(out, page, _LEAD, [section], Site.of(records, atlas))
+    evidence = Evidence(load(folders[index]), in_report=_schemes(records))
+    section = Section("chapter", "", chapter(evidence))
+    write_page(out, pages_of(records)[index], _LEAD, [section], Site.of(records, atlas))
 
 
 def write_front(
@@ -55,8 +53,9 @@ def write_front(
     `beside` is the folder in which the pages will stand, perhaps with the replications.
     """
     records = [each.record for each in results]
-    chapters = dict(zip(pages_of(records), map(Evidence, results), strict=True))
-    atlas, palette = ATLAS if large else CORE if core else None, _palette(records)
+    every = [Evidence(each, in_report=_schemes(records)) for each in results]
+    chapters = dict(zip(pages_of(records), every, strict=True))
+    atlas = ATLAS if large else CORE if core else None
     forms = REPLICATIONS.html, REPLICATIONS.markdown
     site = Site.of(records, atlas, [n for n in forms if not (beside and (beside / n).is_file())])
 
@@ -74,22 +73,17 @@ def write_front(
     else:
         [(page, evidence)] = chapters.items()
         folder = page.name
-        sections.append(Section("chapter", page.title, _drawn(evidence, palette, out, page)))
+        sections.append(Section("chapter", page.title, chapter(evidence)))
     write_page(out, REPORT, "" if atlas else _LEAD, sections, site, folder)
 
-    lessons = primer(save(three_schemes(), out, PRIMER.name), _u_curve(chapters, palette))
+    lessons = primer(_u_curve(chapters))
     write_page(out, PRIMER, "", lessons, site)
-    every = list(chapters.values())
     closing = [methods(every, atlas), limits(every, atlas)]
     write_page(out, METHODS, "", [*closing, references([*lessons, *closing], every)], site)
 
 
-def _palette(records: Sequence[dict[str, Any]]) -> Palette:
-    return Palette(entry for each in records for entry in each["entries"]["scheme"])
-
-
-def _drawn(evidence: Evidence, palette: Palette, out: Path, page: Page) -> list[Block]:
-    return chapter(evidence, [save(plot, out, page.name) for plot in plots(evidence, palette)])
+def _schemes(records: Sequence[dict[str, Any]]) -> list[dict[str, Any]]:
+    return [entry for each in records for entry in each["entries"]["scheme"]]
 
 
 def _briefs(chapters: Chapters, site: Site) -> list[Paragraph]:
@@ -109,12 +103,12 @@ def _questions(chapters: Chapters, site: Site) -> list[Block]:
     return blocks
 
 
-def _u_curve(chapters: Chapters, palette: Palette) -> list[Picture]:
+def _u_curve(chapters: Chapters) -> list[Plot]:
     """Return the first chapter's figure of the training error against flexibility, if any."""
     return [
-        picture_of(plot, page.name)
+        replace(plot, borrowed_from=page.name)
         for page, evidence in chapters.items()
-        if evidence.schemes_with(Trait.IN_SAMPLE) and evidence.learner_sweep
-        for plot in plots(evidence, palette)
+        if evidence.schemes_with(Trait.IN_SAMPLE)
+        for plot in plots(evidence)
         if plot.name == "against-flexibility"
     ][:1]

@@ -12,9 +12,11 @@ from simlib.core.words import count
 from simlib.errors import InputError
 from simlib.files.result_files import REPLICATIONS, section_name
 from simlib.report.blocks import Block, Bullets, Paragraph, Section, Table
-from simlib.report.evidence import Evidence, Measured
-from simlib.report.formats import write_page
+from simlib.report.evidence import Evidence
+from simlib.report.measured import Measured
 from simlib.report.navigation import Site
+from simlib.report.page_files import write_page
+from simlib.report.setting import Cell, rows_of
 from simlib.report.wording import MISSING, digits, number
 from simlib.results.result import load
 from simlib.scenario.published import Figures, Published, read_published
@@ -42,18 +44,11 @@ def render_replications(folders: Sequence[Path], published: Path, out: Path) -> 
     sections, summaries = [], []
     for folder in folders:
         evidence, source = Evidence(load(folder)), read_published(published / f"{folder.name}.yaml")
-        rows = pd.DataFrame(
-            [row for each in source.figures for row in compare(evidence, source, each)]
-        )
+        rows = pd.DataFrame(row for f in source.figures for row in compare(evidence, source, f))
         name, title = f"replication-{folder.name}", evidence.record["title"]
-        verdict = _verdict(rows)
-        blocks: list[Block] = [
-            Paragraph(f"{source.source}.", "Source."),
-            Paragraph(verdict, style="answer"),
-        ]
-        blocks.append(_table(rows, evidence))
-        if source.notes:
-            blocks.append(Paragraph(source.notes, "Note."))
+        verdict, cited = _verdict(rows), Paragraph(f"{source.source}.", "Source.")
+        blocks: list[Block] = [cited, Paragraph(verdict, style="answer"), _table(rows, evidence)]
+        blocks += [Paragraph(source.notes, "Note.")] if source.notes else []
         sections.append(Section(name, title, blocks))
         summaries.append(Paragraph(verdict, title, link=name))
     overview = Section("replications", "In brief", [Bullets(summaries)])
@@ -61,15 +56,10 @@ def render_replications(folders: Sequence[Path], published: Path, out: Path) -> 
 
 
 def compare(evidence: Evidence, source: Published, figures: Figures) -> Iterator[dict[str, Any]]:
-    cells = [
-        c
-        for c in evidence.all_cells
-        if all(getattr(c, k, None) == v for k, v in figures.cell.items())
-    ]
+    cells = [each for each in evidence.all_cells if figures.cell.items() <= vars(each).items()]
     if len(cells) != 1:
-        raise InputError(
-            f"{evidence.record['name']}: {figures.cell} picks {count(len(cells), 'cell')}"
-        )
+        picked = count(len(cells), "cell")
+        raise InputError(f"{evidence.record['name']}: {figures.cell} picks {picked}")
     [cell] = cells
     scheme = evidence.scheme(cell.scheme) if len(evidence.schemes) > 1 else ""
     for measure, printed in figures.values.items():
@@ -103,12 +93,9 @@ def _judged(gap: float, rough: bool, constant: bool) -> str:
 
 def _verdict(rows: pd.DataFrame) -> str:
     def gaps(verdict: str) -> str:
-        return "; ".join(
-            f"{row['cell']}, {row['measure']} (gap {digits(row['gap'], 1)})".removeprefix(
-                f"{MISSING}, "
-            )
-            for row in rows[rows.verdict == verdict].to_dict("records")
-        )
+        own = rows_of(rows[rows.verdict == verdict])
+        texts = (f"{row.cell}, {row.measure} (gap {digits(row.gap, 1)})" for row in own)
+        return "; ".join(text.removeprefix(f"{MISSING}, ") for text in texts)
 
     agreeing, apart = ((rows.verdict == each).sum() for each in ("agrees", "DISAGREES"))
     sentences = [
@@ -122,21 +109,20 @@ def _verdict(rows: pd.DataFrame) -> str:
 
 
 def _table(rows: pd.DataFrame, evidence: Evidence) -> Table:
-    def shown(row: Any) -> list[str]:
+    def shown(row: Cell) -> list[str]:
         places = len(row.published.partition(".")[2])
         visible = row.published_error >= 0.5 * 10**-places
         error = f" (±{digits(row.published_error, places)})" if visible else ""
-        ours = (
-            number(Measured(row.ours, row.our_error)) if row.our_error else digits(row.ours, places)
-        )
+        ours = Measured(row.ours, row.our_error)
+        text = number(ours) if ours.mcse else digits(ours.value, places)
         published = row.published.replace("-", "−") + error
         cell = "" if row.cell == MISSING else row.cell
-        return [cell, row.measure, published, ours, digits(row.gap, 1), row.verdict]
+        return [cell, row.measure, published, text, digits(row.gap, 1), row.verdict]
 
     header = ["Setting", "Measure", "Published", "Ours", "Gap", "Verdict"]
     caption = (
         f"Ours are from {count(evidence.record['replicates'], 'dataset')}, with seed "
         f"{evidence.record['seed']}."
     )
-    name, texts = section_name(evidence.record["name"]), list(map(shown, rows.itertuples()))
+    name, texts = section_name(evidence.record["name"]), list(map(shown, rows_of(rows)))
     return Table(name, caption, header, texts, rows, 2, most_rows=len(texts))

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import pandas as pd
 
 from simlib.report.blocks import Table
-from simlib.report.evidence import Measured
+from simlib.report.measured import Measured
 from simlib.report.wording import digits, number, points, rate
 
 

@@ -3,8 +3,9 @@
 import math
 from collections.abc import Iterable
 
-from simlib.report.evidence import Evidence, Measured
+from simlib.report.measured import Measured
 
+FEW = 4  # settings, up to which a sentence names each
 MISSING = "–"
 
 
@@ -54,14 +55,17 @@ def at(name: str) -> str:
     return f" at {name}" if name.startswith("n = ") else f" for {name}"
 
 
-def in_each(cases: Iterable[tuple[str, str]]) -> str:
-    """Join phrases with their settings' names, such as `9% at n = 30, and 3% at n = 300`."""
-    *first, last = (phrase + at(name) for phrase, name in cases)
+def in_turn(phrases: Iterable[str]) -> str:
+    """Join long phrases, such as `9% at n = 30, and 3% at n = 300`."""
+    *first, last = phrases
     comma = "; " if any(", " in each for each in (*first, last)) else ", "
     return comma.join([*first, f"and {last}"]) if first else last
 
 
-def size_of(evidence: Evidence, measured: Measured) -> str:
-    if evidence.relative:
-        return percent(measured)
-    return number(Measured(abs(measured.value), measured.mcse))
+def capitalised(text: str) -> str:
+    return text[:1].upper() + text[1:]
+
+
+def left_out(shown: int, total: int, what: str) -> str:
+    """Return a sentence for the caption of a figure that cannot show everything."""
+    return f" The figure shows {shown} of {total} {what}." if shown < total else ""

@@ -15,7 +15,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
-from scipy.special import boxcox, inv_boxcox, ndtri
+import scipy  # which loads `special` on first use, so that results without goals open faster
 
 from simlib.claims.replicates import Replicates
 from simlib.core.arrays import Floats
@@ -114,8 +114,8 @@ def _crossing(
         # Where too many replicates fail for the quantile to exist, the share still does.
         if goal.power or not np.isfinite((margin + error)[pair]).all():
             p = (share * count + 0.5) / (count + 1)
-            margin, exponent = ndtri(p) - ndtri(goal.share), 0.5
-            error = np.sqrt(p * (1 - p) / count) / normal_density(ndtri(p))
+            margin, exponent = scipy.special.ndtri(p) - scipy.special.ndtri(goal.share), 0.5
+            error = np.sqrt(p * (1 - p) / count) / normal_density(scipy.special.ndtri(p))
         n, n_mcse = _root(sizes[pair], margin[pair], error[pair], exponent)
         if last == -1:
             below = np.clip(n / 1.5, sizes[0] / 8, sizes[0] / 2) if n > 0 else sizes[0] / 4
@@ -139,14 +139,14 @@ def _crossing(
 
 def _root(sizes: Floats, margin: Floats, error: Floats, exponent: float) -> tuple[float, float]:
     """Return where the least-squares line in n ** exponent rises through zero, and its error."""
-    x = boxcox(sizes.astype(float), exponent)
+    x = scipy.special.boxcox(sizes.astype(float), exponent)
     centred = x - x.mean()
     slope = centred @ margin / (centred @ centred)
     if not slope > 0:
         return math.nan, math.nan
     offset = -margin.mean() / slope
     weights = 1 / len(x) + offset * centred / (centred @ centred)
-    n = inv_boxcox(x.mean() + offset, exponent)
+    n = scipy.special.inv_boxcox(x.mean() + offset, exponent)
     return float(n), float(np.linalg.norm(weights * error) / slope * n ** (1 - exponent))
 
 

@@ -7,7 +7,7 @@ import pandas as pd
 from simlib.core.kind import Trait
 
 ENOUGH = 10  # replicates, below which a Monte Carlo error means little
-_SETTING = ["data", "n", "learner", "metric"]
+SETTING = ["data", "n", "learner", "metric"]
 
 
 def unsure_cells(summary: pd.DataFrame, entries: dict[str, list[dict[str, Any]]]) -> pd.DataFrame:
@@ -17,4 +17,4 @@ def unsure_cells(summary: pd.DataFrame, entries: dict[str, list[dict[str, Any]]]
     honest = ~having("scheme", Trait.IN_SAMPLE, Trait.LEAKS)
     cells = summary[honest & having("data", Trait.OUTSIDE_CODE) & (summary.sd > 0)]
     noisy = (cells.paired_count >= ENOUGH) & (cells.truth_se > cells.sd)
-    return cells[noisy.groupby([cells[key] for key in _SETTING]).transform("all")]
+    return cells[noisy.groupby([cells[key] for key in SETTING]).transform("all")]

@@ -7,17 +7,17 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import pytest
-from matplotlib.figure import Figure
 from ruamel.yaml import YAML
 
 import simlib
 from simlib.claims.uncertain import Status
+from simlib.evaluation.pairing import DEFAULT_METRICS
 from simlib.files.result_files import ATLAS, CORE
 from simlib.pipeline.page_plans import plan_atlas
 from simlib.pipeline.places import Request
 from simlib.populations.r_tables import USUAL
 from simlib.populations.random_table import RandomTable
-from simlib.report.atlas import snippets
+from simlib.report.atlas import design, snippets
 from simlib.report.atlas.coverage import Coverage, recommended, rivals
 from simlib.report.atlas.design import HOLDOUT, KEPT, LOO, RECOMMENDED, TWO
 from simlib.report.atlas.headline import headline
@@ -27,11 +27,12 @@ from simlib.report.atlas.pooled import Atlas, has_infinite_variance, of
 from simlib.report.atlas.sections import section
 from simlib.report.atlas.standing import Standing, geometric_mean, mean
 from simlib.report.atlas.stored import atlas_of, read_atlas, store_atlas
-from simlib.report.atlas.verdicts import Finding, Findings
+from simlib.report.atlas.verdicts import Verdict, Verdicts
 from simlib.report.blocks import Code, Paragraph
-from simlib.report.evidence import Measured
+from simlib.report.measured import Measured
 from simlib.report.render import write_front
-from tests.report.pages import check_links, text_of
+from simlib.scenario.model import load_scenario
+from tests.report.pages import check_links, leave_empty, text_of
 
 ROOT = Path(__file__).parents[2]
 
@@ -56,6 +57,16 @@ def survey():
 @pytest.fixture(scope="module")
 def atlas(survey):
     return atlas_of([survey])
+
+
+def test_the_names_that_an_atlas_looks_for_are_those_of_its_schemes():
+    records = [
+        load_scenario(path).design() for path in ROOT.glob("workflow/atlas/core/single*.yaml")
+    ]
+    ran = {name for each in records for name in design.scheme_names(each).values()}
+    names = {value for name, value in vars(design).items() if name.isupper() and type(value) is str}
+    assert names - ran == set()
+    assert set(design.USUAL_METRICS) == set(DEFAULT_METRICS.values())
 
 
 def test_ratios_are_those_of_the_replicates(atlas, survey):
@@ -102,8 +113,8 @@ def test_a_populations_settings_count_once_in_the_error(rng):
     ("value", "status"),
     [(0.9, "HOLDS"), (0.98, "UNCLEAR"), (1.1, "FAILS"), (0.4, "FAILS"), (np.nan, "UNCLEAR")],
 )
-def test_a_finding_holds_only_beyond_its_error(value, status):
-    assert Finding("", "", Measured(value, 0.01), above=0.5, below=1).status == Status[status]
+def test_a_verdict_holds_only_beyond_its_error(value, status):
+    assert Verdict("", "", Measured(value, 0.01), above=0.5, below=1).status == Status[status]
 
 
 def test_the_recommendation_is_withdrawn_where_the_run_reverses_it(atlas):
@@ -146,7 +157,7 @@ def test_accuracy_and_auc_are_off_by_points_and_not_by_a_share():
 
 def test_the_stored_table_gives_the_pages(atlas, survey, tmp_path, monkeypatch):
     # The workflow's test draws the figures.
-    monkeypatch.setattr("simlib.report.figures.canvas.compose", lambda _: Figure((1, 1)))
+    monkeypatch.setattr("simlib.report.page_files.save", leave_empty)
     store_atlas([survey], tmp_path)
     assert pd.read_csv(tmp_path / "summary.csv").groupby(["data", "n"]).size().tolist() == [2] * 12
     stored, reports = tmp_path / "atlas.parquet", tmp_path / "reports"
@@ -186,9 +197,9 @@ def test_infinite_variance_and_duplicate_rows_are_found():
 
 
 def test_what_did_not_run_is_unclear(atlas):
-    findings = Findings(atlas)
-    assert {findings[name].status for name in ("real", "noise", "holdout")} == {Status.UNCLEAR}
-    assert findings.said("real", "kept") == findings["kept"].statement
+    verdicts = Verdicts(atlas)
+    assert {verdicts[name].status for name in ("real", "noise", "holdout")} == {Status.UNCLEAR}
+    assert verdicts.said("real", "kept") == verdicts["kept"].statement
 
 
 @pytest.mark.parametrize(

@@ -9,6 +9,7 @@ import pytest
 from ruamel.yaml import YAML
 
 import simlib
+from simlib.report.atlas.classroom import spreads
 from simlib.report.atlas.explorer import write_explorer
 from simlib.report.atlas.stored import atlas_of
 
@@ -25,7 +26,8 @@ def survey():
 
 def held(survey, folder, classroom=None):
     """Return the page, and its tables of schemes and of histograms."""
-    write_explorer(atlas_of([survey]), classroom, folder / "page.html")
+    lessons = spreads(classroom) if classroom else pd.DataFrame()
+    write_explorer(atlas_of([survey]), lessons, folder / "page.html")
     page = (folder / "page.html").read_text()
     data = json.loads(re.search(r"const data = (.*);", page)[1])
     return page, pd.DataFrame(**data["schemes"]), pd.DataFrame(**data["lessons"])

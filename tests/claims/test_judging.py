@@ -1,6 +1,8 @@
 """A claim is printed only where the run bears it out."""
 
 import re
+from dataclasses import replace
+from functools import lru_cache
 from pathlib import Path
 from typing import get_args
 
@@ -17,7 +19,6 @@ from simlib.pipeline.plan import ScenarioPlan
 from simlib.report.blocks import Paragraph, flattened
 from simlib.report.evidence import Evidence
 from simlib.report.figures.choose import LESSONS, plots
-from simlib.report.figures.palette import Palette
 from simlib.report.prose import prose
 from tests.report.planted import planted
 
@@ -35,8 +36,7 @@ def words(result):
 
 
 def lesson(result):
-    evidence = Evidence(result)
-    return plots(evidence, Palette(evidence.entries["scheme"].values()))[0].lesson
+    return plots(Evidence(result))[0].lesson
 
 
 def statuses(conditions, *design, **changes):
@@ -44,11 +44,14 @@ def statuses(conditions, *design, **changes):
     return planted(*design, claims=claims, **changes).claims.status.tolist()
 
 
-def read(result, measure, row):
+@lru_cache(1)
+def tables_of(result):
     rows = Replicates(result._rows)
-    tables = Tables(result.summary, result.choices, rows, result.record, result.summary[:0])
-    keys = [key for key in KEYS if key in row]
-    return tables.read(measure, frozenset((key, row[key]) for key in keys))
+    return Tables(result.summary, result.choices, rows, result.record, result.summary[:0])
+
+
+def read(result, measure, row):
+    return tables_of(result).read(measure, frozenset((key, row[key]) for key in KEYS if key in row))
 
 
 @pytest.mark.parametrize("bias", [0.3, 0.2])
@@ -70,13 +73,14 @@ def test_one_that_holds_opens_the_chapter_with_the_numbers_of_its_run(bias):
     ],
     ids=["removed", "reversed", "on the line", "20 replicates"],
 )
-def test_one_that_does_not_is_withdrawn(bias, replicates, status, reason, tmp_path):
+def test_one_that_does_not_is_withdrawn(bias, replicates, status, reason):
     result = planted([0.1] * 3, (bias, 0, 0), replicates, claims=CLAIMS, focus="bias")
     assert result.claims.status[0] == status
-    computed = words(planted([0.1] * 3, (bias, 0, 0), replicates, focus="bias"))
-    assert words(result).startswith(computed[:60])
-    assert f"the page leaves out {reason}. The answer above is computed" in words(result)
-    assert "Halving" not in words(result)
+    unclaimed = replace(result, record=result.record | {"claims": []})
+    text = words(result)
+    assert text.startswith(words(unclaimed)[:60])
+    assert f"the page leaves out {reason}. The answer above is computed" in text
+    assert "Halving" not in text
     assert lesson(result) == LESSONS["against-folds"]
 
 
@@ -128,10 +132,10 @@ def test_schemes_on_the_same_datasets_are_compared_as_pairs():
 
 
 def test_a_derived_number_varies_between_runs_as_its_error_says():
-    found = []
-    for seed in range(60):
-        result = planted([[0.3, 0.2, 0.1]], (0.2, 0.1, 0), 200, shared=0.3, seed=seed)
-        two, ten, _ = result.summary.to_dict("records")
+    sizes, found = list(range(50, 110)), []  # each is a run of its own, with the same errors
+    result = planted([[0.3, 0.2, 0.1]] * 60, (0.2, 0.1, 0), 200, shared=0.3, n=sizes)
+    rows = result.summary.to_dict("records")
+    for two, ten in zip(rows[::3], rows[1::3], strict=True):
         ratio = read(result, "rmse", two) / read(result, "sd", ten)
         found.append((ratio * ratio - read(result, "bias", two)).sqrt() + Uncertain(1))
     spread = np.std([each.value for each in found], ddof=1)

@@ -10,6 +10,7 @@ import yaml
 import simlib
 from tests.claims.test_judging import statuses
 from tests.report.planted import planted
+from tests.support import slow
 
 SIZES, SCHEMES = [50, 100, 200], {"folds=2": 0, "folds=10": 1, "scheme=loo": 2}
 SDS, BIASES = [[0.1, 0.5, 0.3], [0.5, 0.3, 0.1], [0.3, 0.3, 0.5]], (0.3, -0.3, 0)
@@ -51,7 +52,7 @@ def condition(rng, depth):
     )
 
 
-@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("seed", [0, slow(1), slow(2)])
 def test_random_conditions_agree_with_plain_python(seed):
     rng = random.Random(seed)
     cases = [condition(rng, 4) for _ in range(400)]

@@ -5,6 +5,13 @@ from html import unescape
 from html.parser import HTMLParser
 
 
+def leave_empty(_, path):
+    """Stand in for the slow saving of a figure, with empty files that links can lead to."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    for suffix in (".png", ".pdf"):
+        path.with_suffix(suffix).touch()
+
+
 def text_of(page):
     """Return what a reader sees on an HTML page."""
     return unescape(re.sub("<[^>]+>", "", page.read_text().partition("</head>")[2]))

@@ -12,6 +12,7 @@ from sklearn import datasets, model_selection
 
 import simlib
 from simlib.report.atlas import snippets
+from tests.support import slow
 
 SCENARIOS = sorted((Path(__file__).parents[2] / "workflow/scenarios").glob("*.yaml"))
 CHAPTERS = {
@@ -51,8 +52,10 @@ def test_a_block_runs_as_pasted_and_prints_a_score(code, capsys):
     assert "nan" not in printed.lower()
 
 
-@pytest.mark.parametrize("classes", [2, 4])
-@pytest.mark.parametrize("code", CHAPTERS.values(), ids=CHAPTERS)
+@pytest.mark.parametrize("classes", [slow(2), 4])
+@pytest.mark.parametrize(
+    "code", [slow(each) if "SearchCV" in each else each for each in CHAPTERS.values()], ids=CHAPTERS
+)
 def test_a_chapters_code_runs_on_text_labels(code, classes, capsys):
     """Of code that is written for numbers, only our call takes a classifier in their place."""
     own_data, calls = re.split("(?=# With simlib)", code)
@@ -70,7 +73,12 @@ def test_a_chapters_code_runs_on_text_labels(code, classes, capsys):
 @pytest.mark.filterwarnings("ignore:The least populated class")
 @pytest.mark.parametrize(
     "outcome",
-    ["numbers", "skewed numbers", "two codes", "text labels", "several classes", "a rare class"],
+    [
+        "skewed numbers",
+        "several classes",
+        "a rare class",
+        *map(slow, ["numbers", "two codes", "text labels"]),
+    ],
 )
 def test_scikit_learn_alone_gives_our_score_and_interval(outcome, monkeypatch):
     X, y = table(outcome)

@@ -10,11 +10,12 @@ import simlib
 from simlib.report import focus
 from simlib.report.caveats import caveats
 from simlib.report.chapter import cell_table
-from simlib.report.evidence import Evidence, Measured
+from simlib.report.evidence import Evidence
 from simlib.report.findings.best_learner import true_errors
 from simlib.report.findings.best_scheme import closest
 from simlib.report.findings.differences import better_learners
 from simlib.report.focus import FOCUSES
+from simlib.report.measured import Measured
 from simlib.report.prose import prose
 from simlib.report.wording import number
 from simlib.scenario.model import Focus
@@ -77,12 +78,11 @@ def test_a_bias_that_all_schemes_share_leads():
     assert re.match(r"On average, \S+ understates the true error by (39|40)", first)
 
 
-@pytest.mark.parametrize("name", FOCUSES)
-def test_four_usable_replicates_are_too_few_to_tell(name):
-    for result in [
-        planted([0.01] * 3, (0.3, 0, 0), replicates=4, focus=name),
-        planted([0.01] * 3, (0.3, 0, 0), replicates=100, failing=96, focus=name),
-    ]:
+@pytest.mark.parametrize("failing", [0, 96])
+def test_four_usable_replicates_are_too_few_to_tell(failing):
+    result = planted([0.01] * 3, (0.3, 0, 0), replicates=4 + failing, failing=failing)
+    for name in FOCUSES:
+        result.record["focus"] = name
         [text] = findings(result)
         assert "too few usable replicates to tell" in text
 
@@ -151,7 +151,7 @@ def test_rounding_error_is_no_finding_in_any_units(noise_sd):
     assert "does not clearly differ" in true_errors(evidence)[0]
     assert "neither is clearly better" in better_learners(evidence)[0]
     assert not re.search("least accurate|closer", closest(evidence)[0])
-    assert not evidence.measured(evidence.settings[-1].first, "bias").is_clear()
+    assert not evidence.measured(evidence.settings[-1].first, "bias").side()
 
 
 def test_a_real_difference_in_small_units_is_a_finding():

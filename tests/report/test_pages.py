@@ -2,22 +2,23 @@
 
 import re
 from dataclasses import replace
-from itertools import combinations
 
 import pandas as pd
 import pytest
 from matplotlib.backends.backend_agg import FigureCanvasAgg
-from matplotlib.transforms import Bbox
+from PIL import Image
 
 import simlib
+from simlib.core.words import listing
 from simlib.files.result_files import chapter_pages
-from simlib.report.figures.canvas import DPI, WIDTH, styled
+from simlib.report.figures.canvas import DPI, WIDTH, compose
 from simlib.report.formats import markdown_text
 from simlib.report.latex import latex_text
+from simlib.report.palette import scheme_keys
 from simlib.report.render import write_chapter, write_front
 from simlib.report.tabulation import excerpt, table_of
 from simlib.scenario.model import load_scenario
-from tests.report.pages import check_links, text_of
+from tests.report.pages import check_links, leave_empty, text_of
 from tests.support import store
 
 MARKUP = r"<b>A & B</b> {x} $5 $\frac 100% _a_ | [c](d)"
@@ -80,16 +81,22 @@ SCENARIOS = {
 }
 
 
-@pytest.fixture(scope="module")
-def study(tmp_path_factory):
-    root = tmp_path_factory.mktemp("study")
+@pytest.fixture
+def study(tmp_path, monkeypatch):
+    """A report whose figures are checked in place of being saved, which the lone chapter's are."""
+
+    def check(plot, path):
+        check_labels(compose(plot), path)
+        leave_empty(plot, path)
+
+    monkeypatch.setattr("simlib.report.page_files.save", check)
     for name, changes in SCENARIOS.items():
-        store(replace(load_scenario(BASE | changes), name=name), root / name)
-    folders = [root / name for name in SCENARIOS]
+        store(replace(load_scenario(BASE | changes), name=name), tmp_path / name)
+    folders = [tmp_path / name for name in SCENARIOS]
     for index in range(len(folders)):
-        write_chapter(folders, index, root / "reports")
-    write_front(list(map(simlib.load, folders)), root / "reports")
-    return root
+        write_chapter(folders, index, tmp_path / "reports")
+    write_front(list(map(simlib.load, folders)), tmp_path / "reports")
+    return tmp_path
 
 
 def chapter(study, name):
@@ -102,10 +109,6 @@ def test_the_pages(study):
     check_navigation(study / "reports")
     check_chapters(study)
     check_text_stays_text(study)
-    for name in SCENARIOS:
-        with styled():
-            for figure in simlib.load(study / name).figures().values():
-                check_labels(figure, name)
 
 
 def check_navigation(reports):
@@ -167,21 +170,25 @@ def check_labels(figure, name):
     ]
     boxes = {text: text.get_window_extent(renderer) for text in texts}
     for text, box in boxes.items():
-        assert Bbox.union([box, figure.bbox]).bounds == figure.bbox.bounds, (name, text)
+        assert all(figure.bbox.contains(*corner) for corner in box.corners()), (name, text)
         assert text in legend or box.x0 // (WIDTH * DPI) == box.x1 // (WIDTH * DPI), (name, text)
-    for first, second in combinations(boxes, 2):
-        assert not boxes[first].overlaps(boxes[second]), (name, first, second)
+    for text, box in boxes.items():
+        assert box.count_overlaps(boxes.values()) == 1, (name, text)
 
 
 def test_a_lone_chapter_is_the_front_page_and_its_download_stands_alone(tmp_path):
-    result = simlib.run(BASE | {"title": "My question?", "schemes": ["holdout", "kfold"]})
+    schemes = ["holdout", {"kind": "kfold", "label": MARKUP}]
+    result = simlib.run(BASE | {"title": "My question?", "schemes": schemes, "focus": "bias"})
     reports = result.write(tmp_path).parent
     check_links(reports)
+    figure = reports / "figures/scenario/beside-truth"
+    assert Image.open(figure.with_suffix(".png")).width == WIDTH * DPI
+    assert figure.with_suffix(".pdf").read_bytes().startswith(b"%PDF")
     assert "The design" in text_of(reports / "index.html")
     assert not (reports / "chapters").exists()
     assert "snakemake replicate" not in text_of(reports / "methods.html")
     table = pd.read_csv(reports / "tables/scenario/scenario-results.csv")
-    assert table.Scheme.tolist() == ["holdout 80/20", "10-fold"]
+    assert table.Scheme.tolist() == ["holdout 80/20", MARKUP]
     assert set(table.Metric) == {"mean squared error"}
     summary = result.summary
     assert table["RMSE / truth"].tolist() == pytest.approx(list(summary.rmse / summary.truth))
@@ -208,13 +215,28 @@ def test_a_page_shows_whole_groups_of_a_long_table_from_the_first_to_the_last():
     assert shown.note == "36 of 252 rows are shown."
 
 
+def test_the_recommended_scheme_keeps_its_colour_at_any_settings():
+    first = load_scenario(BASE | {"schemes": "recommended"}).design()["entries"]["scheme"]
+    changed = first[0] | {"label": "changed", "settings": first[0]["settings"] | {"horizon": 0.25}}
+    second = [changed, first[0]]
+    [usual] = scheme_keys(first, first + second).values()
+    changed, another = scheme_keys(second, first + second).values()
+    assert usual[1:] == changed[1:]
+    assert (another.colour, another.marker != usual.marker) == (usual.colour, True)
+
+
+def test_a_comma_in_a_number_does_not_turn_a_lists_commas_into_semicolons():
+    assert listing(["30", "1,000", "10,000"]) == "30, 1,000 and 10,000"
+    assert listing(["a, b", "c", "d"]) == "a, b; c and d"
+
+
 def test_escapes():
     assert markdown_text("<b>_a_b_ | $5") == r"&lt;b&gt;\_a_b\_ \| \$5"
     assert markdown_text("1. a") == r"1\. a"
 
 
 def test_a_notebook_shows_the_table_and_the_figures():
-    result = simlib.run(BASE | {"title": MARKUP})
+    result = simlib.run(BASE | {"title": MARKUP, "focus": "bias"})
     html = result._repr_html_()
     assert "<table" in html
     assert "<b>" not in html

@@ -4,7 +4,6 @@ import numpy as np
 import pandas as pd
 
 from simlib.results.result import Result
-from simlib.schemes.kfold import LeaveOneOut
 
 EDGES = np.arange(-20, 31) / 20  # of estimate minus truth, as a share of the mean truth
 
@@ -14,17 +13,16 @@ def spreads(result: Result) -> pd.DataFrame:
 
     The end bins hold all that lies beyond them. For leave-one-out, K is "n".
     """
-    replicates = result.replicates.groupby(["n", "scheme"], observed=True)
+    rows = result.replicates
+    by_cell = (rows.estimate - rows.truth).groupby([rows.n, rows.scheme])
     kinds = {each["label"]: each["kind"] for each in result.record["entries"]["scheme"]}
     found = []
     for cell in result.summary.query("fold_count > 0").to_dict("records"):
-        rows = replicates.get_group((cell["n"], cell["scheme"]))
-        errors = ((rows.estimate - rows.truth) / cell["truth"]).dropna()
-        is_loo = kinds[cell["scheme"]] == LeaveOneOut.kind
+        errors = by_cell.get_group((cell["n"], cell["scheme"])).dropna() / cell["truth"]
         found.append(
             {
                 "title": result.record["title"],
-                "K": "n" if is_loo else f"{cell['fold_count']:.0f}",
+                "K": "n" if kinds[cell["scheme"]] == "loo" else f"{cell['fold_count']:.0f}",
                 "n": cell["n"],
                 "bias": errors.mean(),
                 "sd": errors.std(),

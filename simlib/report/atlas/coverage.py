@@ -7,16 +7,13 @@ import pandas as pd
 
 from simlib.claims.uncertain import CLEAR
 from simlib.report.atlas.design import RECOMMENDED
-from simlib.report.atlas.pooled import SETTING, Atlas, of, once
+from simlib.report.atlas.pooled import METRICS, SETTING, Atlas, Parts, of, once
 from simlib.report.atlas.standing import mean
-from simlib.report.evidence import Measured
-from simlib.report.yardstick import adequate_coverage
+from simlib.report.measured import Measured, adequate_coverage
 
 ADEQUATE = adequate_coverage()
 HEAVY = 6  # three times the relative variance that normal errors give
-HEAVY_MSE, DIFFERENCES = "MSE, heavy tails", "differences"
-METRICS = {"error_rate": "error rate", "auc": "AUC", "mse": "MSE", "mae": "MAE"}
-OTHER_METRICS = {"r2": "R²", "brier": "Brier score"}
+HEAVY_MSE = "MSE, heavy tails"
 
 
 @dataclass(frozen=True)
@@ -48,20 +45,19 @@ def recommended(atlas: Atlas) -> pd.DataFrame:
     return of(once(with_intervals(atlas)), RECOMMENDED)
 
 
-def by_target(cells: pd.DataFrame) -> dict[str, pd.DataFrame]:
+def by_target(cells: pd.DataFrame) -> Parts:
     """Group the cells by what their interval is for. The groups overlap."""
     single, pairs = cells[~cells.compares], cells[cells.compares]
-    found = {name: single[single.metric == key] for key, name in METRICS.items()}
+    named = list(METRICS.items())
+    found = {name: single[single.metric == key] for key, name in named[:4]}
     found[HEAVY_MSE] = found["MSE"][found["MSE"].tail_weight > HEAVY]
-    found |= {name: single[single.metric == key] for key, name in OTHER_METRICS.items()}
-    found[DIFFERENCES] = pairs
-    found |= {
-        f"{DIFFERENCES} in {name}": pairs[pairs.metric == key] for key, name in METRICS.items()
-    }
+    found |= {name: single[single.metric == key] for key, name in named[4:]}
+    found["differences"] = pairs
+    found |= {f"differences in {name}": pairs[pairs.metric == key] for key, name in named[:4]}
     return {name: part for name, part in found.items() if len(part)}
 
 
-def rivals(atlas: Atlas) -> dict[str, pd.DataFrame]:
+def rivals(atlas: Atlas) -> Parts:
     """Return each other interval's cells, with the recommended one's measures as `*_ours`."""
     cells, keys = with_intervals(atlas), ["scenario", *SETTING]
     ours = of(cells, RECOMMENDED)[[*keys, "coverage", "width"]]

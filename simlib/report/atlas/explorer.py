@@ -8,13 +8,12 @@ import numpy as np
 import pandas as pd
 
 from simlib.files.result_files import REPORT
-from simlib.report.atlas.classroom import EDGES, spreads
+from simlib.report.atlas.classroom import EDGES
 from simlib.report.atlas.design import KEPT, LOO, RECOMMENDED, TEN
 from simlib.report.atlas.pooled import Atlas
 from simlib.report.atlas.standing import band
 from simlib.report.formats import fill
-from simlib.report.yardstick import SAME
-from simlib.results.result import Result
+from simlib.report.measured import SAME
 
 _ALL = "all"
 _TASKS = ["regression", "classification"]
@@ -27,8 +26,9 @@ _POOLED = ["task", "learner", "rows"]  # the menus that offer "all"
 _MEASURES = ["bias", "sd", "rmse"]
 
 
-def write_explorer(atlas: Atlas, classroom: Result | None, path: Path) -> None:
-    schemes, lessons = matching(atlas), spreads(classroom) if classroom else pd.DataFrame()
+def write_explorer(atlas: Atlas, lessons: pd.DataFrame, path: Path) -> None:
+    """Write an atlas's explorer. `lessons` are the histograms of its class view, if it has one."""
+    schemes = matching(atlas)
     menus = {
         "task": [_ALL, *_TASKS],
         "learner": [_ALL, *atlas.curves.family.unique()],
@@ -67,8 +67,7 @@ def matching(atlas: Atlas) -> pd.DataFrame:
     table = groups.agg(fits=("fits", "max"), K=("folds", "max"), settings=("fits", "size"))
     table = table.assign(is_score=groups.is_score.first(), ratio=np.exp(groups.log_ratio.mean()))
     for measure in _MEASURES:
-        bands = band(cells, measure, keys).set_index(keys).drop(columns="settings")
-        table = table.join(bands.add_prefix(f"{measure}_"))
+        table = table.join(band(cells, measure, *keys).add_prefix(f"{measure}_"))
     table = table.reset_index()
     table["K"] = table.K.map("{:.0f}".format, "ignore").mask(table.scheme == LOO, "n")
     return table[table.settings == table.groupby(choice).settings.transform("max")]

@@ -1,15 +1,16 @@
 """The front page's first two sections: the answer, and what to do."""
 
-from simlib.core.words import count
+from dataclasses import replace
+
+from simlib.core.words import count, listing
 from simlib.files.result_files import ATLAS, EXPLORERS, Page
 from simlib.report.atlas import band_plots, snippets, tables
 from simlib.report.atlas.design import RECOMMENDED
 from simlib.report.atlas.headline import SCORES, Headline, headline
 from simlib.report.atlas.pooled import Atlas
 from simlib.report.atlas.sections import answer, provenance, scope, section
-from simlib.report.atlas.verdicts import Findings
+from simlib.report.atlas.verdicts import Verdicts
 from simlib.report.blocks import Block, Code, Heading, Paragraph, Section
-from simlib.report.figures.canvas import picture_of
 from simlib.report.wording import digits, points, rate
 
 _FALLBACK = (
@@ -37,7 +38,7 @@ _CODE: list[Block] = [
 
 def opening(atlas: Atlas, page: Page) -> list[Section]:
     """Return the sections. `page` is the atlas's own page, whose job draws their figure."""
-    found, findings = headline(atlas), Findings(atlas)
+    found, verdicts = headline(atlas), Verdicts(atlas)
     first, *others = [_miss(found, m) for m in ("error_rate", "mse") if m in found.misses.index]
     holdout = (
         "These figures are for the repeated k-fold that is recommended below. One 80/20 holdout is "
@@ -56,8 +57,8 @@ def opening(atlas: Atlas, page: Page) -> list[Section]:
     blocks: list[Block] = [
         Paragraph(" ".join([*others, holdout]), first, "answer"),
         *([] if page == ATLAS else [Paragraph(_FALLBACK, "A caution.", "withdrawn")]),
-        tables.how_far_off(atlas),
-        picture_of(band_plots.how_far_off(atlas), page.name),
+        tables.how_far_off(found.misses),
+        replace(band_plots.how_far_off(atlas), borrowed_from=page.name),
         Paragraph(source, f"{page.title}.", link=page),
         Paragraph(
             "Choose a task, a learner and a size, and compare the schemes yourself. A run of the "
@@ -66,7 +67,7 @@ def opening(atlas: Atlas, page: Page) -> list[Section]:
             link=EXPLORERS[page],
         ),
     ]
-    advice = _advice(found) if findings["rule"].holds else answer(findings, "", "rule")[1:]
+    advice = _advice(found) if verdicts["rule"].holds else answer(verdicts, "", "rule")[1:]
     return [section("answer", "The answer", blocks), section("advice", "What to do", advice)]
 
 
@@ -75,8 +76,7 @@ def _miss(found: Headline, metric: str) -> str:
     misses = found.misses[metric][RECOMMENDED].iloc[:4]  # the table has any larger sizes
     unit = unit if unit == "%" else f" {unit}"
     first, *others = (f"{points(miss)}{unit} with {n:,}" for n, miss in misses.items())
-    sizes = " and ".join([", ".join([f"{first} rows", *others[:-1]]), *others[-1:]])
-    return f"A cross-validated {name} is typically off by {sizes}."
+    return f"A cross-validated {name} is typically off by {listing([f'{first} rows', *others])}."
 
 
 def _advice(found: Headline) -> list[Block]:

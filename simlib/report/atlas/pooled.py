@@ -6,10 +6,12 @@ from functools import cached_property
 
 import pandas as pd
 
-from simlib.evaluation.pairing import DEFAULT_METRICS
-from simlib.report.atlas.design import LOO, RECOMMENDED, SPECIAL, THREE
+from simlib.report.atlas.design import LOO, RECOMMENDED, SPECIAL, THREE, USUAL_METRICS
+from simlib.results.unsure import SETTING
 
-SETTING = ["data", "n", "learner", "metric"]
+Parts = dict[str, pd.DataFrame]  # of the cells, by name
+METRICS = {"error_rate": "error rate", "auc": "AUC", "mse": "MSE", "mae": "MAE"}
+METRICS |= {"r2": "R²", "brier": "Brier score"}
 
 
 @dataclass(frozen=True)
@@ -55,7 +57,7 @@ def once(cells: pd.DataFrame) -> pd.DataFrame:
 
 
 def usual_metrics(cells: pd.DataFrame) -> pd.DataFrame:
-    return cells[cells.metric.isin(DEFAULT_METRICS.values())]
+    return cells[cells.metric.isin(USUAL_METRICS)]
 
 
 def has_infinite_variance(cells: pd.DataFrame) -> pd.Series:
@@ -70,3 +72,19 @@ def beside(cells: pd.DataFrame, scheme: str, keys: Sequence[str] = SETTING) -> p
 
 def of(cells: pd.DataFrame, scheme: str) -> pd.DataFrame:
     return cells[cells.scheme == scheme]
+
+
+def overall(cells: pd.DataFrame) -> Parts:
+    return {"all": cells, "real tables": cells[cells.real]}
+
+
+def by_metric(cells: pd.DataFrame, sort: bool = True) -> Parts:
+    return {METRICS.get(str(k), str(k)): part for k, part in cells.groupby("metric", sort=sort)}
+
+
+def by_size(cells: pd.DataFrame) -> Parts:
+    return {f"n = {n:,}": part for n, part in cells.groupby("n")}
+
+
+def by_learner(cells: pd.DataFrame) -> Parts:
+    return {str(name): part for name, part in cells.groupby("family")}

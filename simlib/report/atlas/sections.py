@@ -1,22 +1,20 @@
 """An atlas's page. Numbers are stated as they come, and verdicts only where they hold."""
 
 import re
-from dataclasses import dataclass, replace
-from pathlib import Path
+from dataclasses import replace
 
 from simlib.core.words import count, listing
 from simlib.files.result_files import CORE, EXPLORERS, Page
 from simlib.report.atlas import band_plots, tables
-from simlib.report.atlas.coverage import HEAVY_MSE, Coverage, by_target, recommended
+from simlib.report.atlas.coverage import HEAVY_MSE, Coverage, by_target, recommended, rivals
 from simlib.report.atlas.design import CORRECTED, FIVE, HOLDOUT, RECOMMENDED, REPEATED, TEN
 from simlib.report.atlas.headline import Headline, headline
 from simlib.report.atlas.pooled import Atlas, has_infinite_variance, of
 from simlib.report.atlas.standing import Standing, geometric_mean
-from simlib.report.atlas.verdicts import STEEP, Findings
-from simlib.report.blocks import Block, Folded, Paragraph, Picture, Section
-from simlib.report.figures.canvas import Plot, save
+from simlib.report.atlas.verdicts import STEEP, Verdicts
+from simlib.report.blocks import Block, Folded, Paragraph, Section
+from simlib.report.measured import SAME, SMALL_BIAS
 from simlib.report.wording import MISSING, digits, number, rate
-from simlib.report.yardstick import SAME, SMALL_BIAS
 
 
 def section(name: str, title: str, blocks: list[Block]) -> Section:
@@ -35,10 +33,10 @@ def section(name: str, title: str, blocks: list[Block]) -> Section:
     return Section(name, title, kept)
 
 
-def answer(findings: Findings, text: str, *names: str) -> list[Block]:
+def answer(verdicts: Verdicts, text: str, *names: str) -> list[Block]:
     """Return a box led by those of these verdicts that hold, and a notice if some do not."""
-    blocks: list[Block] = [Paragraph(text, findings.said(*names), "answer")]
-    if left_out := sum(not findings[name].holds for name in names):
+    blocks: list[Block] = [Paragraph(text, verdicts.said(*names), "answer")]
+    if left_out := sum(not verdicts[name].holds for name in names):
         text = f"The page leaves out {count(left_out, 'verdict')} that this run does not show."
         blocks.append(Paragraph(text, "Withdrawn.", "withdrawn"))
     return blocks
@@ -58,47 +56,37 @@ def provenance(atlas: Atlas) -> str:
     )
 
 
-@dataclass(frozen=True)
 class Writer:
-    findings: Findings
-    out: Path
-    page: Page
-    core: Findings | None = None  # to set the large atlas against
+    """The sections of one atlas's `page`. Its verdicts are set beside any of the `core`."""
 
-    @property
-    def atlas(self) -> Atlas:
-        return self.findings.atlas
+    def __init__(self, verdicts: Verdicts, page: Page, core: Verdicts | None = None) -> None:
+        self.verdicts, self.atlas, self.said = verdicts, verdicts.atlas, verdicts.said
+        self.page, self.core = page, core
 
     def sections(self) -> list[Section]:
         winners = [self.winners()] if len(self.atlas.of_scenario("winner")) else []
         details = [self.sizes(), self.folds(), self.exceptions(), self.doubts(), self.checks()]
         return [self.schemes(), self.intervals(), *winners, *details]
 
-    def picture(self, plot: Plot, *lessons: str) -> Picture:
-        return save(replace(plot, lesson=self.findings.said(*lessons)), self.out, self.page.name)
-
     def value(self, name: str) -> str:
-        return number(self.findings[name].value, most=3)
+        return number(self.verdicts[name].value, most=3)
 
     def schemes(self) -> Section:
-        atlas, said, value = self.atlas, self.findings.said, self.value
+        atlas, said, value = self.atlas, self.said, self.value
         picked = of(atlas.contest, RECOMMENDED)
         holdout, ten, best = (
             digits(100 * Standing.of(atlas.contest, each).worth.value, 0)
             for each in (HOLDOUT, TEN, RECOMMENDED)
         )
-        blocks = [
-            *answer(
-                self.findings,
-                f"The recommended scheme is {REPEATED} for classes, and 10-fold ×2 for numbers. "
-                f"Over {scope(headline(atlas))}, its RMSE is {value('rule')} times 10-fold's. The "
-                f"ratio is {value('classes')} for an error rate, {value('numbers')} for squared "
-                f"error, and {value('real')} on the real tables alone.",
-                "rule",
-                "classes",
-                "numbers",
-            ),
-            self.picture(band_plots.against_fits(atlas)),
+        text = (
+            f"The recommended scheme is {REPEATED} for classes, and 10-fold ×2 for numbers. Over "
+            f"{scope(headline(atlas))}, its RMSE is {value('rule')} times 10-fold's. The ratio is "
+            f"{value('classes')} for an error rate, {value('numbers')} for squared error, and "
+            f"{value('real')} on the real tables alone."
+        )
+        blocks: list[Block] = [
+            *answer(self.verdicts, text, "rule", "classes", "numbers"),
+            band_plots.against_fits(atlas),
             Paragraph(
                 f"Cross-validating 100 rows by 10-fold tells you as much as testing the final "
                 f"model on {ten} fresh rows. The recommended scheme is worth {best} fresh rows, "
@@ -132,61 +120,54 @@ class Writer:
         return section("schemes", "Which scheme comes closest?", blocks)
 
     def intervals(self) -> Section:
-        atlas, findings = self.atlas, self.findings
+        atlas, verdicts = self.atlas, self.verdicts
         ours, ten = Coverage(recommended(atlas)), of(atlas.main, TEN)
         heavy = by_target(ten).get(HEAVY_MSE, ten[:0]).coverage.mean()
-        blocks = [
-            *answer(
-                findings,
-                f"Over {count(len(ours.cells), 'setting')} of all metrics and differences, it "
-                f"contains the true score {rate(ours.mean.value, 1)} of the time. It is typically "
-                f"{digits(ours.width, 2)} times as wide as the ideal interval, which only someone "
-                "who knew the population could compute.",
-                "interval",
-            ),
-            tables.intervals(atlas),
-            Folded("By size and learner", [tables.intervals_in_parts(atlas)]),
+        text = (
+            f"Over {count(len(ours.cells), 'setting')} of all metrics and differences, it contains "
+            f"the true score {rate(ours.mean.value, 1)} of the time. It is typically "
+            f"{digits(ours.width, 2)} times as wide as the ideal interval, which only someone who "
+            "knew the population could compute."
+        )
+        blocks: list[Block] = [
+            *answer(verdicts, text, "interval"),
+            tables.intervals(ours.cells),
+            Folded("By size and learner", [tables.intervals_in_parts(ours.cells)]),
             Paragraph(
-                f"{findings.said('coverage')} This Wald interval is 10-fold's estimate, plus or "
+                f"{verdicts.said('coverage')} This Wald interval is 10-fold's estimate, plus or "
                 "minus two standard errors of the rows' losses. For MSE and error rate it covers "
-                f"{rate(findings['coverage'].value.value)} of the time. For MSE with heavy tails "
+                f"{rate(verdicts['coverage'].value.value)} of the time. For MSE with heavy tails "
                 f"it covers {rate(heavy)}.",
                 "Other intervals.",
             ),
-            self.picture(band_plots.coverage(atlas), "interval"),
+            band_plots.coverage(atlas, self.said("interval")),
         ]
-        if (rivals := tables.rivals(atlas)).rows:
-            blocks += [
-                rivals,
-                Folded("Other intervals, by metric", [tables.rivals_in_parts(atlas)]),
-            ]
+        if others := rivals(atlas):
+            by_metric = Folded("Other intervals, by metric", [tables.rivals_in_parts(others)])
+            blocks += [tables.rivals(others), by_metric]
         return section("intervals", "Does the recommended interval cover the truth?", blocks)
 
     def winners(self) -> Section:
         seen, fair = (
             f"too {'low' if optimism > 0 else 'high'} by {rate(abs(optimism), 1)}"
-            for optimism in (self.findings[each].value.value for each in ("seen", "winner"))
+            for optimism in (self.verdicts[each].value.value for each in ("seen", "winner"))
         )
         text = (
             f"On average its cross-validated error is {seen} of the true error. The corrected "
             f"score that simlib.compare reports, from the same fits, is {fair}. "
-            + self.findings.said("winner")
+            + self.said("winner")
         )
-        blocks = [*answer(self.findings, text.strip(), "seen"), tables.winners(self.atlas)]
+        blocks = [*answer(self.verdicts, text.strip(), "seen"), tables.winners(self.atlas)]
         return section("winner", "Can I report the best model's own score?", blocks)
 
     def sizes(self) -> Section:
-        blocks = [
-            *answer(
-                self.findings,
-                f"With 1,000 rows, an 80/20 holdout has {self.value('holdout')} times the RMSE of "
-                "10-fold. If it is judged against the model that it tested, rather than a fit to "
-                f"all the rows, the ratio over all sizes is {self.value('kept')}.",
-                "holdout",
-                "kept",
-            ),
-            self.picture(band_plots.how_far_off(self.atlas)),
-        ]
+        text = (
+            f"With 1,000 rows, an 80/20 holdout has {self.value('holdout')} times the RMSE of "
+            "10-fold. If it is judged against the model that it tested, rather than a fit to all "
+            f"the rows, the ratio over all sizes is {self.value('kept')}."
+        )
+        blocks = answer(self.verdicts, text, "holdout", "kept")
+        blocks.append(band_plots.how_far_off(self.atlas))
         return section("sizes", "Is one holdout enough with more rows?", blocks)
 
     def folds(self) -> Section:
@@ -194,8 +175,8 @@ class Writer:
             f"The RMSE is {self.value('two')} times 10-fold's with two folds, "
             f"{self.value('five')} with five, and {self.value('loo')} with leave-one-out."
         )
-        blocks = answer(self.findings, text, "two", "five", "loo")
-        blocks.append(self.picture(band_plots.against_folds(self.atlas), "luck"))
+        blocks = answer(self.verdicts, text, "two", "five", "loo")
+        blocks.append(band_plots.against_folds(self.atlas, self.said("luck")))
         return section("folds", "How many folds?", blocks)
 
     def exceptions(self) -> Section:
@@ -210,7 +191,7 @@ class Writer:
                 f"have shown a loss of {SAME:.0%}, and {len(rule.showing(1 + 2 * SAME)):,} a loss "
                 f"of {2 * SAME:.0%}. It is clearly optimistic by over {SMALL_BIAS:.0%} in "
                 f"{count(len(rule.optimistic), 'setting')}, and 10-fold is in "
-                f"{len(Standing.of(main, TEN).optimistic)}. {self.findings.said('noise')}",
+                f"{len(Standing.of(main, TEN).optimistic)}. {self.said('noise')}",
                 style="answer",
             ),
             *([Folded("Those settings", [misses])] if misses.rows else []),
@@ -221,7 +202,7 @@ class Writer:
                 f"{number(steep.ratio)} times.",
                 "A steep learning curve.",
             ),
-            self.picture(band_plots.steepness(self.atlas), "steep"),
+            band_plots.steepness(self.atlas, self.said("steep")),
         ]
         return section("exceptions", "Where does the recommended scheme lose?", blocks)
 
@@ -231,9 +212,9 @@ class Writer:
         copies = main[main.duplicates > 0.5].groupby("data").duplicates.first()
         named = listing((f"{name} ({rate(share)})" for name, share in copies.items()), 20)
         subsets = {
-            "All": table,
-            "Finite variance": table[~has_infinite_variance(table)],
-            "Few duplicates": table[~table.data.isin(copies.index)],
+            "All": self.atlas,
+            "Finite variance": Atlas(table[~has_infinite_variance(table)]),
+            "Few duplicates": Atlas(table[~table.data.isin(copies.index)]),
         }
         blocks: list[Block] = [
             Paragraph(
@@ -241,7 +222,7 @@ class Writer:
                 "no finite variance. An estimate of MSE then has no finite RMSE, so a simulated "
                 f"RMSE is unstable. That is so in {infinite} of the "
                 f"{count(main[main.metric == 'mse'].data.nunique(), 'population')} with a numeric "
-                f"outcome. {self.findings.said('finite')}",
+                f"outcome. {self.said('finite')}",
                 "Infinite variance.",
             ),
             Paragraph(
@@ -250,15 +231,17 @@ class Writer:
                 "row often has a copy among the training rows, and so does a new row.",
                 "Duplicate rows.",
             ),
-            tables.robustness({k: Atlas(v) for k, v in subsets.items() if len(Atlas(v).main)}),
+            tables.robustness(
+                {name: headline(each) for name, each in subsets.items() if len(each.main)}
+            ),
         ]
         return section("robustness", "Do unusual populations drive these results?", blocks)
 
     def checks(self) -> Section:
         blocks: list[Block] = []
         if core := self.core:
-            stated = [name for name, finding in core.by_name.items() if finding.holds]
-            failing = [self.findings[n].statement for n in stated if not self.findings[n].holds]
+            stated = [name for name in core if core[name].holds]
+            failing = [self.verdicts[n].statement for n in stated if not self.verdicts[n].holds]
             shared = set(self.atlas.cells.data) & set(core.atlas.cells.data)
             text = (
                 f"The two atlases have {count(len(shared), 'population')} in common. Of the "
@@ -267,5 +250,5 @@ class Writer:
             )
             text += "".join(f" This one does not: “{each}”" for each in failing)
             blocks.append(Paragraph(text, f"{CORE.title}.", link=CORE))
-        blocks.append(Folded("The conditions", [tables.checks(self.findings, core)]))
+        blocks.append(Folded("The conditions", [tables.checks(self.verdicts, core)]))
         return section("checks", "How were the verdicts checked?", blocks)

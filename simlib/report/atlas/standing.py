@@ -7,12 +7,12 @@ import numpy as np
 import pandas as pd
 
 from simlib.claims.uncertain import CLEAR
-from simlib.report.atlas.pooled import SETTING, of
-from simlib.report.evidence import Measured
-from simlib.report.yardstick import SMALL_BIAS
-from simlib.results.unsure import ENOUGH
+from simlib.report.atlas.pooled import of
+from simlib.report.measured import SMALL_BIAS, Measured
+from simlib.results.unsure import ENOUGH, SETTING
 
 BAND = 0.1, 0.9  # of the settings
+OVER_TEN = "RMSE over 10-fold's"
 
 
 @dataclass(frozen=True)
@@ -76,9 +76,8 @@ def against(cells: pd.DataFrame, scheme: str, rival: str) -> Measured:
     return geometric_mean(pairs.ratio_x / pairs.ratio_y, pairs.data)
 
 
-def band(cells: pd.DataFrame, measure: str, by: list[str]) -> pd.DataFrame:
+def band(cells: pd.DataFrame, measure: str, *by: str) -> pd.DataFrame:
     """Return the median over settings, and the band that holds most of them."""
-    groups = cells.dropna(subset=measure).groupby(by)[measure]
+    groups = cells.dropna(subset=measure).groupby(list(by))[measure]
     low, high = (groups.quantile(share) for share in BAND)
-    found = {"low": low, "median": groups.median(), "high": high, "settings": groups.size()}
-    return pd.DataFrame(found).reset_index()
+    return pd.DataFrame({"low": low, "median": groups.median(), "high": high})

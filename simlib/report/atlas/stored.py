@@ -4,6 +4,7 @@ The large atlas's table is committed, so its pages can be drawn without simulati
 """
 
 from collections.abc import Callable, Sequence
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -14,23 +15,13 @@ from simlib.core.kind import Trait
 from simlib.errors import InputError, describe
 from simlib.files.csv_files import write_csv
 from simlib.files.result_files import ATLAS_TABLE, FILES
-from simlib.populations.random_table import RandomTable
-from simlib.populations.table import TablePopulation
-from simlib.report.atlas.design import (
-    KEPT,
-    LOO,
-    RECOMMENDED,
-    SPECIAL,
-    TEN,
-    TWO,
-    interval_of,
-    scheme_names,
-)
+from simlib.report.atlas import design
+from simlib.report.atlas.design import KEPT, LOO, RECOMMENDED, SPECIAL, TEN, TWO, scheme_names
 from simlib.report.atlas.pooled import SETTING, Atlas, once
 from simlib.results.result import Result
-from simlib.schemes.kfold import KFold, LeaveOneOut
 
 _FAMILIES = {"ridge": "penalised linear", "logistic": "penalised linear", "knn": "neighbours"}
+_FAMILIES |= {"lda": "LDA"}
 _DROPPED_BITS = 10  # of a stored float32, which leaves four significant digits
 
 
@@ -93,10 +84,7 @@ def _cells(result: Result) -> pd.DataFrame:
     """
     cells, traits = result.summary, setting_traits(result, result.summary)
     scale = cells.truth.where(cells.truth > 0).mask(traits["is_score"] | traits["compares"], 1.0)
-
-    def each(key: str, value: Callable[[dict[str, Any]], Any]) -> pd.Series:
-        return cells[key].map(_by_label(result, key, value))
-
+    each = partial(_of_entries, result, cells)
     return cells[[*SETTING, "truth"]].assign(
         fits=cells.fits.astype(float),
         scenario=result.record["name"],
@@ -105,7 +93,7 @@ def _cells(result: Result) -> pd.DataFrame:
         **traits,
         noise_df=each("data", _noise_df).astype(float),
         duplicates=each("data", _duplicates).astype(float),
-        interval=each("scheme", interval_of),
+        interval=each("scheme", design.interval_of),
         corrected=each("scheme", lambda entry: bool(entry["settings"].get("corrected"))),
         folds=cells.fold_count.where(each("scheme", _is_plain_kfold)),
         replicates=cells.paired_count,
@@ -147,8 +135,8 @@ def _picked(result: Result, names: dict[str, str]) -> pd.DataFrame:
     if not {LOO, RECOMMENDED} <= {*names.values()} or summary.replicates.max() < 2:
         return pd.DataFrame(columns=[*keys, "best_seen", "best_unseen"])
     budget = summary.fits[summary.scheme.map(names) == RECOMMENDED].max()
-    kept = _by_label(result, "scheme", lambda entry: entry["settings"].get("refit") is False)
-    cheap = summary[(summary.fits <= budget) & ~summary.scheme.map(kept)]
+    kept = _of_entries(result, summary, "scheme", lambda e: e["settings"].get("refit") is False)
+    cheap = summary[(summary.fits <= budget) & ~kept]
     rows = result.replicates.merge(cheap[keys])
     groups = [rows.replicate % 2, *(rows[key] for key in SETTING), rows.scheme.map(names)]
     squares = ((rows.estimate - rows.truth) ** 2).groupby(groups).mean().unstack()
@@ -166,6 +154,8 @@ def _of_best(picking: pd.DataFrame, judging: pd.DataFrame) -> pd.Series:
 
 def _noise_df(data: dict[str, Any]) -> Any:
     """Return the degrees of freedom of a population's noise, if that is Student's t."""
+    from simlib.populations.random_table import RandomTable  # a stored atlas needs no Numba
+
     if data["kind"] != RandomTable.kind:
         return data["settings"].get("noise_df")
     recipe = RandomTable(**data["settings"]).recipe
@@ -174,6 +164,8 @@ def _noise_df(data: dict[str, Any]) -> Any:
 
 def _duplicates(data: dict[str, Any]) -> float | None:
     """Return the share of a packaged table's rows that repeat an earlier one, with its outcome."""
+    from simlib.populations.table import TablePopulation
+
     if data["kind"] != TablePopulation.kind or data["settings"]["file"]:
         return None
     rows = TablePopulation(**data["settings"]).rows
@@ -182,10 +174,7 @@ def _duplicates(data: dict[str, Any]) -> float | None:
 
 def setting_traits(result: Result, cells: pd.DataFrame) -> dict[str, pd.Series]:
     """Return what the atlas groups cells by. `data` is the same in every scenario."""
-
-    def each(key: str, value: Callable[[dict[str, Any]], Any]) -> pd.Series:
-        return cells[key].map(_by_label(result, key, value))
-
+    each = partial(_of_entries, result, cells)
     return {
         "data": each("data", lambda entry: entry["settings"].get("rdataset") or entry["name"]),
         "real": each("data", lambda entry: entry["kind"] == "table").astype(bool),
@@ -195,39 +184,33 @@ def setting_traits(result: Result, cells: pd.DataFrame) -> dict[str, pd.Series]:
     }
 
 
-def _by_label(result: Result, key: str, value: Callable[[dict[str, Any]], Any]) -> dict[str, Any]:
-    return {entry["label"]: value(entry) for entry in result.record["entries"][key]}
+def _of_entries(
+    result: Result, cells: pd.DataFrame, key: str, value: Callable[[dict[str, Any]], Any]
+) -> pd.Series:
+    """Return, for each cell, a value of its data, learner, scheme or metric."""
+    return cells[key].map({each["label"]: value(each) for each in result.record["entries"][key]})
 
 
 def _is_plain_kfold(scheme: dict[str, Any]) -> bool:
     settings = scheme["settings"]
     once = settings.get("repeats", 1) == 1 and not settings.get("stratified")
-    return scheme["kind"] in (KFold.kind, LeaveOneOut.kind) and once
+    return scheme["kind"] in ("kfold", "loo") and once
 
 
 def _family(learner: dict[str, Any]) -> str:
     """Return one name for a regression model and its counterpart for classes."""
     if learner["settings"].get("l1_ratio") == 1:
         return "lasso"
-    return str((_FAMILIES | {"lda": "LDA"}).get(learner["kind"], learner["kind"]))
+    return str(_FAMILIES.get(learner["kind"], learner["kind"]))
 
 
 def _against_ten(comparisons: pd.DataFrame, names: dict[str, str]) -> pd.DataFrame:
     """Return each scheme's RMSE over 10-fold's. A pair is stored in only one of its orders."""
-    pairs = comparisons.assign(
-        scheme=comparisons.scheme.map(names),
-        versus=comparisons.versus.map(names),
-        ratio=comparisons.rmse_ratio,
-        ratio_mcse=comparisons.rmse_ratio_mcse,
-    )
-    turned = pairs.assign(
-        scheme=pairs.versus,
-        versus=pairs.scheme,
-        ratio=1 / pairs.ratio,
-        ratio_mcse=pairs.ratio_mcse / pairs.ratio**2,
-    )
-    both = pd.concat([pairs, turned])
-    return both.loc[both.versus == TEN, [*SETTING, "scheme", "ratio", "ratio_mcse"]]
+    first, second = comparisons.scheme.map(names), comparisons.versus.map(names)
+    keys, ratio, mcse = comparisons[SETTING], comparisons.rmse_ratio, comparisons.rmse_ratio_mcse
+    stored = keys.assign(scheme=first, ratio=ratio, ratio_mcse=mcse)
+    turned = keys.assign(scheme=second, ratio=1 / ratio, ratio_mcse=mcse / ratio**2)
+    return pd.concat([stored[second == TEN], turned[first == TEN]])
 
 
 def _of_setting(cells: pd.DataFrame, scheme: str, values: pd.Series) -> pd.Series:

@@ -1,54 +1,36 @@
 """What an atlas is asked to confirm. A statement is printed only where its number bears it out."""
 
-from dataclasses import dataclass
-from functools import cached_property
+import math
+from typing import NamedTuple
 
-import numpy as np
 import pandas as pd
 
-from simlib.claims.uncertain import Status, Uncertain
-from simlib.report.atlas import coverage
-from simlib.report.atlas.design import (
-    CORRECTED,
-    FIVE,
-    HOLDOUT,
-    KEPT,
-    LOO,
-    RECOMMENDED,
-    SHRUNK,
-    TEN,
-    TWO,
-)
+from simlib.claims.uncertain import Status
+from simlib.report.atlas import coverage, design
+from simlib.report.atlas.design import CORRECTED, FIVE, RECOMMENDED, SHRUNK, TEN
 from simlib.report.atlas.pooled import Atlas, has_infinite_variance, of
-from simlib.report.atlas.standing import Standing, against, geometric_mean, mean
-from simlib.report.evidence import Measured
-from simlib.report.yardstick import SAME, SMALL_BIAS
-from simlib.schemes.bootstrap import Bootstrap
+from simlib.report.atlas.standing import OVER_TEN, Standing, against, geometric_mean, mean
+from simlib.report.measured import SAME, SMALL_BIAS, Measured
 
 STEEP = 1.3  # 2-fold's estimate over 10-fold's
-BOOTSTRAP = Bootstrap(variant="632plus", resamples=20).describe()
-_OVER_TEN = "RMSE over 10-fold's"
-# The bounds on a ratio of RMSEs, or on a bias, that the yardstick's words stand for.
+_OPTIMISM = "optimism, as a share of the true error"
+# The bounds on a ratio of RMSEs that the report's words stand for.
 _CLOSER, _NO_CLOSER = {"below": 1 - SAME}, {"above": 1 - SAME}
 _FURTHER, _THE_SAME = {"above": 1 + SAME}, {"above": 1 - SAME, "below": 1 + SAME}
-_SMALL = {"above": -SMALL_BIAS, "below": SMALL_BIAS}
 
 
-@dataclass(frozen=True)
-class Finding:
+class Verdict(NamedTuple):
+    """A statement, which holds if a measure's value is clearly between two bounds."""
+
     statement: str
     measure: str
     value: Measured
-    above: float | None = None
-    below: float | None = None
+    above: float = -math.inf
+    below: float = math.inf
 
     @property
     def status(self) -> Status:
-        value = Uncertain(self.value.value, {"populations": np.array([self.value.mcse])})
-        return min(
-            Status.HOLDS if self.above is None else value.exceeds(Uncertain(self.above)),
-            Status.HOLDS if self.below is None else Uncertain(self.below).exceeds(value),
-        )
+        return Status(min(self.value.side(self.above), -self.value.side(self.below)))
 
     @property
     def holds(self) -> bool:
@@ -57,136 +39,89 @@ class Finding:
     @property
     def condition(self) -> str:
         ends = [("above", self.above), ("below", self.below)]
-        return " and ".join(f"{side} {end:g}" for side, end in ends if end is not None)
+        return " and ".join(f"{side} {end:g}" for side, end in ends if math.isfinite(end))
 
 
-@dataclass(frozen=True)
-class Findings:
-    atlas: Atlas
+class Verdicts(dict[str, Verdict]):
+    """An atlas's verdicts, by name."""
 
-    @cached_property
-    def by_name(self) -> dict[str, Finding]:
-        main, contest = self.atlas.main, self.atlas.contest
+    def __init__(self, atlas: Atlas) -> None:
+        self.atlas, main, contest = atlas, atlas.main, atlas.contest
         ten, picked = of(main, TEN), of(contest, RECOMMENDED)
-        winners = self.atlas.of_scenario("winner")
+        winners = atlas.of_scenario("winner")
         seen, fair = (winners[winners.corrected == each] for each in (False, True))
-        noise = of(self.atlas.of_scenario("noise"), RECOMMENDED).nsmallest(1, "bias")
+        noise = of(atlas.of_scenario("noise"), RECOMMENDED).nsmallest(1, "bias")
 
-        def over_ten(statement: str, scheme: str, cells: pd.DataFrame, **ends: float) -> Finding:
-            return Finding(statement, _OVER_TEN, Standing.of(cells, scheme).ratio, **ends)
+        def over_ten(text: str, scheme: str, cells: pd.DataFrame, **bounds: float) -> Verdict:
+            return Verdict(text, OVER_TEN, Standing.of(cells, scheme).ratio, **bounds)
 
-        return {
-            "rule": over_ten(
-                "On average the recommended scheme is at least as close to the truth as 10-fold.",
-                RECOMMENDED,
-                main,
-                below=1,
-            ),
-            "classes": over_ten(
-                "For an error rate it is closer than 10-fold.",
-                RECOMMENDED,
-                main[main.metric == "error_rate"],
-                **_CLOSER,
-            ),
-            "numbers": over_ten(
-                "For squared error it is about the same as 10-fold.",
-                RECOMMENDED,
-                main[main.metric == "mse"],
-                **_THE_SAME,
-            ),
-            "real": over_ten(
-                "It is at least as close as 10-fold on the real tables.",
-                RECOMMENDED,
-                main[main.real],
-                below=1,
-            ),
-            "finite": over_ten(
-                "Where the variance is finite, the scheme is still at least as close as 10-fold.",
-                RECOMMENDED,
-                main[~has_infinite_variance(main)],
-                below=1,
-            ),
-            "interval": Finding(
-                "On average the recommended 95% interval has adequate coverage.",
-                "coverage",
-                coverage.Coverage(coverage.recommended(self.atlas)).mean,
-                above=coverage.ADEQUATE,
-            ),
-            "coverage": Finding(
-                "The usual 95% interval covers too rarely.",
-                "coverage",
-                mean(ten.coverage, ten.data),
-                below=coverage.ADEQUATE,
-            ),
-            "seen": Finding(
-                "The best of five models looks better than it is.",
-                "optimism, as a share of the true error",
-                mean(-seen.bias, seen.data),
-                above=SMALL_BIAS,
-            ),
-            "winner": Finding(
-                "Scoring each fold by the model that won on the other folds leaves a small bias.",
-                "optimism, as a share of the true error",
-                mean(-fair.bias, fair.data),
-                **_SMALL,
-            ),
-            "correction": Finding(
-                "Correcting for the smaller training sets does about the same as shrinking.",
-                f"RMSE of {CORRECTED} over that of {SHRUNK}",
-                against(contest, CORRECTED, SHRUNK),
-                **_THE_SAME,
-            ),
-            "bootstrap": Finding(
-                "At the same cost, the .632+ bootstrap comes no closer.",
-                "RMSE over the recommended scheme's",
-                against(contest, BOOTSTRAP, RECOMMENDED),
-                **_NO_CLOSER,
-            ),
-            "picking": Finding(
-                f"Even the best scheme for each setting would lower the RMSE by under {SAME:.0%}.",
-                "RMSE of the best, on other replicates, over the recommended scheme's",
-                geometric_mean(picked.best_unseen, picked.data),
-                **_NO_CLOSER,
-            ),
-            "two": over_ten("Two folds are further off than ten.", TWO, main, **_FURTHER),
-            "five": over_ten("Five folds are about the same as ten.", FIVE, main, **_THE_SAME),
-            "loo": over_ten(
-                "On average leave-one-out is about the same as 10-fold.", LOO, contest, **_THE_SAME
-            ),
-            "holdout": over_ten(
-                "One holdout is further off than 10-fold, even with 1,000 rows.",
-                HOLDOUT,
-                main[main.n >= 1000],
-                **_FURTHER,
-            ),
-            "kept": over_ten(
-                "A holdout is further off even if you keep the model fitted to its training rows.",
-                KEPT,
-                main,
-                **_FURTHER,
-            ),
-            "luck": Finding(
-                "10-fold's miss is mostly noise: without any bias, it would be about the same.",
-                "RMSE without the bias, over the RMSE",
-                geometric_mean((1 - (ten.bias / ten.rmse) ** 2) ** 0.5, ten.data),
-                **_NO_CLOSER,
-            ),
-            "steep": over_ten(
-                "Five folds are further off than ten where the learning curve is steep.",
-                FIVE,
-                main[main.steepness > STEEP],
-                **_FURTHER,
-            ),
-            "noise": Finding(
-                "On pure noise, the recommended scheme's optimism is small for every learner.",
-                "the greatest optimism, as a share of the true error",
-                Measured(-noise.bias.max(), noise.bias_mcse.max()),
-                below=SMALL_BIAS,
-            ),
-        }
+        text = "On average the recommended scheme is at least as close to the truth as 10-fold."
+        self["rule"] = over_ten(text, RECOMMENDED, main, below=1)
 
-    def __getitem__(self, name: str) -> Finding:
-        return self.by_name[name]
+        text = "For an error rate it is closer than 10-fold."
+        self["classes"] = over_ten(text, RECOMMENDED, main[main.metric == "error_rate"], **_CLOSER)
+
+        text = "For squared error it is about the same as 10-fold."
+        self["numbers"] = over_ten(text, RECOMMENDED, main[main.metric == "mse"], **_THE_SAME)
+
+        text = "It is at least as close as 10-fold on the real tables."
+        self["real"] = over_ten(text, RECOMMENDED, main[main.real], below=1)
+
+        text = "Where the variance is finite, the scheme is still at least as close as 10-fold."
+        self["finite"] = over_ten(text, RECOMMENDED, main[~has_infinite_variance(main)], below=1)
+
+        text = "On average the recommended 95% interval has adequate coverage."
+        value = coverage.Coverage(coverage.recommended(atlas)).mean
+        self["interval"] = Verdict(text, "coverage", value, above=coverage.ADEQUATE)
+
+        text, value = "The usual 95% interval covers too rarely.", mean(ten.coverage, ten.data)
+        self["coverage"] = Verdict(text, "coverage", value, below=coverage.ADEQUATE)
+
+        text = "The best of five models looks better than it is."
+        self["seen"] = Verdict(text, _OPTIMISM, mean(-seen.bias, seen.data), above=SMALL_BIAS)
+
+        text = "Scoring each fold by the model that won on the other folds leaves a small bias."
+        value = mean(-fair.bias, fair.data)
+        self["winner"] = Verdict(text, _OPTIMISM, value, -SMALL_BIAS, SMALL_BIAS)
+
+        text = "Correcting for the smaller training sets does about the same as shrinking."
+        what = f"RMSE of {CORRECTED} over that of {SHRUNK}"
+        self["correction"] = Verdict(text, what, against(contest, CORRECTED, SHRUNK), **_THE_SAME)
+
+        text = "At the same cost, the .632+ bootstrap comes no closer."
+        value = against(contest, design.BOOTSTRAP, RECOMMENDED)
+        self["bootstrap"] = Verdict(text, "RMSE over the recommended scheme's", value, **_NO_CLOSER)
+
+        text = f"Even the best scheme for each setting would lower the RMSE by under {SAME:.0%}."
+        what = "RMSE of the best, on other replicates, over the recommended scheme's"
+        value = geometric_mean(picked.best_unseen, picked.data)
+        self["picking"] = Verdict(text, what, value, **_NO_CLOSER)
+
+        text = "Two folds are further off than ten."
+        self["two"] = over_ten(text, design.TWO, main, **_FURTHER)
+
+        text = "Five folds are about the same as ten."
+        self["five"] = over_ten(text, FIVE, main, **_THE_SAME)
+
+        text = "On average leave-one-out is about the same as 10-fold."
+        self["loo"] = over_ten(text, design.LOO, contest, **_THE_SAME)
+
+        text = "One holdout is further off than 10-fold, even with 1,000 rows."
+        self["holdout"] = over_ten(text, design.HOLDOUT, main[main.n >= 1000], **_FURTHER)
+
+        text = "A holdout is further off even if you keep the model fitted to its training rows."
+        self["kept"] = over_ten(text, design.KEPT, main, **_FURTHER)
+
+        text = "10-fold's miss is mostly noise: without any bias, it would be about the same."
+        value = geometric_mean((1 - (ten.bias / ten.rmse) ** 2) ** 0.5, ten.data)
+        self["luck"] = Verdict(text, "RMSE without the bias, over the RMSE", value, **_NO_CLOSER)
+
+        text = "Five folds are further off than ten where the learning curve is steep."
+        self["steep"] = over_ten(text, FIVE, main[main.steepness > STEEP], **_FURTHER)
+
+        text = "On pure noise, the recommended scheme's optimism is small for every learner."
+        value = Measured(-noise.bias.max(), noise.bias_mcse.max())
+        self["noise"] = Verdict(text, f"the greatest {_OPTIMISM}", value, below=SMALL_BIAS)
 
     def said(self, *names: str) -> str:
         """Return those of these statements that hold."""

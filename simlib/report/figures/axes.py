@@ -1,7 +1,7 @@
 """Scales that heavy tails and missing cells cannot wreck."""
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from typing import NamedTuple
 
 import numpy as np
@@ -9,11 +9,8 @@ from matplotlib.axes import Axes
 from matplotlib.axis import Axis
 from matplotlib.ticker import FixedLocator, FuncFormatter, MaxNLocator, NullLocator
 
-from simlib.report.blocks import Key
-from simlib.report.figures.canvas import WIDTH, look, text_width, wrap
-from simlib.report.figures.palette import INK, MUTED
-
-ROW_HEIGHT, ROWS_LEFT = 0.36, 0.25  # inches
+from simlib.report.figures.canvas import WIDTH, fitted, look, text_width
+from simlib.report.palette import MUTED, Key
 
 
 class Point(NamedTuple):
@@ -21,6 +18,9 @@ class Point(NamedTuple):
     y: float
     mcse: float
     heavy: bool = False
+
+
+Lines = list[tuple[Key, list[Point]]]
 
 
 def tick_text(value: float, share: bool = False) -> str:
@@ -39,12 +39,8 @@ def linear_ticks(axis: Axis, share: bool = False) -> None:
 def log_ticks(axis: Axis, low: float, high: float, share: bool = False) -> None:
     powers = range(math.floor(math.log10(low)), math.ceil(math.log10(high)) + 1)
     for steps in ([1, 1.5, 2, 3, 5, 7], [1, 2, 5], [1, 3], [1]):
-        ticks = [
-            step * 10.0**power
-            for power in powers
-            for step in steps
-            if low <= step * 10.0**power <= high
-        ]
+        round_values = (step * 10.0**power for power in powers for step in steps)
+        ticks = [each for each in round_values if low <= each <= high]
         if len(ticks) <= 6:
             break
     axis.set_major_locator(FixedLocator(ticks, nbins=6))
@@ -67,32 +63,31 @@ def x_axis(
     texts = [(names or {}).get(tick) or tick_text(tick) for tick in ticks]
     kept: list[int] = []
     for i in [len(ticks) - 1, 0, *sorted(range(len(ticks)), key=lambda i: ticks[i] % 5 != 0)]:
-        if all(
-            abs(inches[i] - inches[j]) > (text_width(texts[i] + texts[j])) / 2 + 0.05 for j in kept
-        ):
+        room = (abs(inches[i] - inches[j]) - text_width(texts[i] + texts[j]) / 2 for j in kept)
+        if all(each > 0.05 for each in room):
             kept.append(i)
     axes.set_xticks([ticks[i] for i in kept], [texts[i] for i in kept])
     axes.xaxis.set_minor_locator(NullLocator())
-    axes.set_xlabel(wrap(label, WIDTH - 0.7, 1)[0])
+    axes.set_xlabel(fitted(label, WIDTH - 0.7))
 
 
-def _on_scale(points: Sequence[Point]) -> list[Point]:
+def _on_scale(lines: Lines) -> list[Point]:
     """Drop heavy-tailed points far beyond the rest. `mark` shows those at the edge."""
-    finite = [point for point in points if math.isfinite(point.y)]
+    finite = [point for _, line in lines for point in line if math.isfinite(point.y)]
     calm = [point for point in finite if not point.heavy] or finite or [Point(0, 1, 0)]
     ceiling = 8 * max(abs(point.y) for point in calm)
     return [point for point in finite if abs(point.y) <= ceiling] or calm
 
 
-def needs_logs(panels: Iterable[Sequence[Point]]) -> bool:
+def needs_logs(panels: Iterable[Lines]) -> bool:
     """Decide on a log scale for all of these panels at once, so their shapes can be compared."""
-    heights = [[point.y for point in _on_scale(points)] for points in panels]
+    heights = [[point.y for point in _on_scale(lines)] for lines in panels]
     return all(min(each) > 0 for each in heights) and any(max(y) > 6 * min(y) for y in heights)
 
 
 def y_axis(
     axes: Axes,
-    points: Sequence[Point],
+    lines: Lines,
     label: str,
     share: bool = False,
     *,
@@ -100,7 +95,7 @@ def y_axis(
     log: bool = False,
     from_zero: bool = True,
 ) -> None:
-    calm = _on_scale(points)
+    calm = _on_scale(lines)
     reach = [min(2 * np.nan_to_num(p.mcse), abs(p.y) if p.heavy else np.inf) for p in calm]
     low = min(point.y - each for point, each in zip(calm, reach, strict=True))
     high = max(point.y + each for point, each in zip(calm, reach, strict=True))
@@ -118,60 +113,18 @@ def y_axis(
     if signed:
         axes.axhline(0, color=MUTED, linewidth=1)
     axes.grid(axis="y")
-    axes.set_ylabel(wrap(label, 2.2, 1)[0])
+    axes.set_ylabel(fitted(label, 2.2))
 
 
-def mark(axes: Axes, points: Sequence[Point], key: Key) -> None:
-    """Points with bars of two Monte Carlo errors. One off the scale becomes an arrow."""
-    x, y, mcse = (np.array([point[i] for point in points], float) for i in range(3))
+def mark(axes: Axes, lines: Lines) -> None:
+    """Draw points with bars of two Monte Carlo errors. One off the scale becomes an arrow."""
     low, high = axes.get_ylim()
-    outside = (y < low) | (y > high)
-    axes.plot(x, y, **look(key), markevery=list(~outside))
-    gaps = np.full(len(x), np.nan)
-    bars = np.where(outside, np.nan, [y - 2 * mcse, y + 2 * mcse, gaps])
-    axes.plot(np.repeat(x, 3), bars.T.ravel(), color=key.colour, linewidth=1.1)
-    for side, edge, arrow in [(y > high, high, "↑"), (y < low, low, "↓")]:
-        for spot in x[side]:
-            axes.text(
-                spot,
-                edge,
-                arrow,
-                color=key.colour,
-                ha="center",
-                va="top" if edge == high else "bottom",
-                size=15,
-                weight="bold",
-            )
-
-
-def bar(axes: Axes, row: int, value: float, mcse: float, colour: str) -> None:
-    """Draw a bar, with a thin line of two Monte Carlo errors either way."""
-    axes.barh(row, value, 0.34, color=colour)
-    axes.plot([max(0, value - 2 * mcse), value + 2 * mcse], [row, row], color=INK, linewidth=1)
-
-
-def rows_axis(
-    axes: Axes, names: Sequence[str], rows: int, values: Iterable[float], label: str
-) -> None:
-    """A row for each name, written above its marks so that long names fit."""
-    finite = [value for value in values if math.isfinite(value)] or [0.0]
-    margin = 0.05 * ((max(finite) - min(finite)) or abs(finite[0]) or 1)
-    axes.set(
-        xlim=(min(finite) - margin, max(finite) + margin), ylim=(rows - 0.65, -0.65), yticks=[]
-    )
-    axes.spines["left"].set_visible(False)
-    linear_ticks(axes.xaxis)
-    axes.grid(axis="x")
-    axes.set_xlabel(wrap(label, WIDTH - 0.5, 1)[0])
-    backing = {"facecolor": "white", "linewidth": 0, "pad": 0.5}
-    for row, name in enumerate(names):
-        text = wrap(name, (WIDTH - 0.5) / 0.9, 1)[0]
-        axes.text(
-            0,
-            row - 0.43,
-            text,
-            transform=axes.get_yaxis_transform(),
-            size=9,
-            va="center",
-            bbox=backing,
-        )
+    for key, points in (line for line in lines if line[1]):
+        x, y, mcse, _ = np.array(points, float).T
+        outside = (y < low) | (y > high)
+        axes.plot(x, y, **look(key), markevery=list(~outside))
+        bars = np.where(outside, np.nan, [y - 2 * mcse, y + 2 * mcse, np.full(len(x), np.nan)])
+        axes.plot(np.repeat(x, 3), bars.T.ravel(), color=key.colour, linewidth=1.1)
+        for spot, is_high in zip(x[outside], y[outside] > high, strict=True):
+            edge, arrow, va = (high, "↑", "top") if is_high else (low, "↓", "bottom")
+            axes.text(spot, edge, arrow, c=key.colour, ha="center", va=va, size=15, weight="bold")

@@ -2,12 +2,11 @@
 
 import math
 import warnings
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, field
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 import matplotlib as mpl
 import numpy as np
@@ -16,13 +15,16 @@ from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 from matplotlib.font_manager import FontProperties
 from matplotlib.lines import Line2D
+from matplotlib.markers import MarkerStyle
 from matplotlib.patheffects import Normal
 from matplotlib.text import Text
 from matplotlib.textpath import text_to_path
+from matplotlib.transforms import Affine2D
 from PIL import Image
 
-from simlib.report.blocks import Key, Picture
-from simlib.report.figures.palette import FAINT, INK, MUTED
+from simlib.report.blocks import Panel, Plot
+from simlib.report.palette import FAINT, INK, MUTED, Key
+from simlib.report.wording import at
 
 WIDTH, DPI, FONT = 3.6, 160, 10  # inches, dots an inch, points
 _LINE, _RIGHT = 0.175, 0.2  # inches
@@ -38,48 +40,36 @@ _STYLE: Any = {
     "lines.linewidth": 1.7,
     "lines.markersize": 6.5,
     "lines.scale_dashes": False,
+    "legend.frameon": False,
+    "legend.borderaxespad": 0.1,
+    "legend.columnspacing": 1.2,
+    "legend.handlelength": 2.6,
     "xtick.labelsize": 9.5,
     "ytick.labelsize": 9.5,
 }
 
 
-class Panel(NamedTuple):
-    title: str
-    draw: Callable[[Axes], None]
-    alt: str
-
-
-@dataclass(frozen=True)
-class Plot:
-    name: str
-    caption: str
-    panels: list[Panel]
-    legend: list[Key] = field(default_factory=list)
-    height: float = 1.9  # of a panel's axes, in inches
-    left: float = 0.84  # room for the y axis
-    bottom: float = 0.55
-    lesson: str = ""  # what to learn from it
-
-    @property
-    def columns(self) -> int:
-        return 2 if len(self.panels) == 4 else min(3, len(self.panels))
-
-    @property
-    def titles(self) -> list[list[str]]:
-        return [wrap(panel.title, WIDTH - 0.2, 3, bold=True) for panel in self.panels]
-
-    @property
-    def panel_height(self) -> float:
-        return round(self.bottom + self.height + 0.2 + _LINE * max(map(len, self.titles)), 1)
+def panels_of(
+    cases: Iterable[tuple[str, Any]], draw: Callable[[Any, Axes], None], what: str
+) -> list[Panel]:
+    """Return a panel for each title and case. `what` describes them to those who cannot see."""
+    return [Panel(title, partial(draw, case), what + at(title)) for title, case in cases]
 
 
 def look(key: Key) -> dict[str, Any]:
-    """A legend key as Matplotlib's arguments."""
-    line: Any = (
-        "none" if key.dashes is None else (0, [1.7 * d for d in key.dashes]) if key.dashes else "-"
-    )
+    """Return a legend key as Matplotlib's arguments."""
+    line = "none" if key.dashes is None else "-"
+    style = (0, [1.7 * each for each in key.dashes]) if key.dashes else line
     face = "white" if key.hollow else key.colour
-    return {"color": key.colour, "marker": key.marker, "markerfacecolor": face, "linestyle": line}
+    return {"color": key.colour, "marker": key.marker, "markerfacecolor": face, "linestyle": style}
+
+
+def marker_path(marker: str) -> str:
+    """Trace a Matplotlib marker as SVG, so that a page's legend matches its panels."""
+    style = MarkerStyle(marker)
+    path = style.get_path().transformed(style.get_transform() + Affine2D().scale(10, -10))
+    outlines: list[Any] = path.to_polygons(closed_only=False) or [path.vertices]
+    return " ".join("M" + "L".join(f"{x:.1f} {y:.1f}" for x, y in each) + "Z" for each in outlines)
 
 
 @cache
@@ -99,7 +89,8 @@ def text_width(text: str, bold: bool = False) -> float:
 def wrap(text: str, inches: float, most: int, bold: bool = False) -> list[str]:
     """Lines that fit. What is too long loses its middle, as names tend to differ at the end."""
     lines: list[str] = []
-    for word in text.replace("n = ", "n\xa0=\xa0").replace("\n", " ").split(" ") if text else []:
+    text = text.replace("n = ", "n\xa0=\xa0").replace(" (±", "\xa0(±").replace("\n", " ")
+    for word in text.split(" ") if text else []:
         if lines and (len(lines) == most or text_width(f"{lines[-1]} {word}", bold) <= inches):
             lines[-1] += f" {word}"
         else:
@@ -112,6 +103,21 @@ def wrap(text: str, inches: float, most: int, bold: bool = False) -> list[str]:
     return lines
 
 
+def fitted(text: str, inches: float) -> str:
+    return wrap(text, inches, 1)[0]
+
+
+def _layout(plot: Plot) -> tuple[list[list[str]], float]:
+    """Return the lines of each panel's title, and the height of a panel in inches."""
+    titles = [wrap(panel.title, WIDTH - 0.2, 3, bold=True) for panel in plot.panels]
+    return titles, round(plot.bottom + plot.height + 0.2 + _LINE * max(map(len, titles)), 1)
+
+
+def panel_shape(plot: Plot) -> float:
+    """Return a panel's width over its height."""
+    return WIDTH / _layout(plot)[1]
+
+
 @contextmanager
 def styled() -> Iterator[None]:
     with mpl.rc_context(_STYLE), warnings.catch_warnings():
@@ -121,63 +127,40 @@ def styled() -> Iterator[None]:
 
 def compose(plot: Plot) -> Figure:
     """The panels, with the legend beneath them. Call it within `styled`."""
-    rows, tall = math.ceil(len(plot.panels) / plot.columns), plot.panel_height
-    width = plot.columns * WIDTH
-    labels = [wrap(key.text, WIDTH - 0.8, 1)[0] for key in plot.legend]
+    titles, tall = _layout(plot)
+    rows, width = math.ceil(len(titles) / plot.columns), plot.columns * WIDTH
+    labels = [fitted(key.text, WIDTH - 0.8) for key in plot.legend]
     across = max(1, int(width // (0.8 + max(map(text_width, labels), default=0))))
     below = 0.24 * math.ceil(len(labels) / across) + (0.12 if labels else 0)
     height = rows * tall + below
     figure = Figure((width, height), DPI)
-    for index, (panel, title) in enumerate(zip(plot.panels, plot.titles, strict=True)):
+    for index, (panel, title) in enumerate(zip(plot.panels, titles, strict=True)):
         x, top = index % plot.columns * WIDTH, height - index // plot.columns * tall
-        box = x + plot.left, top - tall + plot.bottom, WIDTH - plot.left - _RIGHT, plot.height
+        box = x + panel.left, top - tall + plot.bottom, WIDTH - panel.left - _RIGHT, plot.height
         axes = figure.add_axes((box[0] / width, box[1] / height, box[2] / width, box[3] / height))
         # Fixed places spare Matplotlib a measuring of every tick label.
         axes.xaxis.set_label_coords(0.5, -0.3 / plot.height)
-        axes.yaxis.set_label_coords((0.2 - plot.left) / box[2], 0.5)
+        axes.yaxis.set_label_coords((0.2 - panel.left) / box[2], 0.5)
         axes.set_title("", y=1)
-        figure.text(
-            (x + 0.1) / width, (top - 0.08) / height, "\n".join(title), va="top", weight="bold"
-        )
+        corner = (x + 0.1) / width, (top - 0.08) / height
+        figure.text(*corner, "\n".join(title), va="top", weight="bold")
         panel.draw(axes)
     if labels:
         handles = [Line2D([], [], **look(key)) for key in plot.legend]
-        figure.legend(
-            handles,
-            labels,
-            loc="lower center",
-            ncols=across,
-            frameon=False,
-            borderaxespad=0.1,
-            columnspacing=1.2,
-            handlelength=2.6,
-        )
+        figure.legend(handles, labels, loc="lower center", ncols=across)
     return figure
 
 
-def picture_of(plot: Plot, folder: str) -> Picture:
-    """Describe the figure that `save` writes for this plot, without drawing it."""
-    with styled():
-        size = round(WIDTH * DPI), round(plot.panel_height * DPI)
-    alts = [panel.alt for panel in plot.panels]
-    return Picture(
-        folder, plot.name, plot.lesson, plot.caption, plot.legend, alts, size, plot.columns
-    )
-
-
-def save(plot: Plot, out: Path, folder: str) -> Picture:
-    """Write the plot as PNG and PDF into `out/figures/folder`."""
-    path = out / "figures" / folder / plot.name
+def save(plot: Plot, path: Path) -> None:
+    """Write the plot as PNG and PDF, with those suffixes. Call it within `styled`."""
     path.parent.mkdir(parents=True, exist_ok=True)
-    with styled():
-        figure = compose(plot)
-        canvas = FigureCanvasAgg(figure)
-        canvas.draw()
-        image = Image.fromarray(np.array(canvas.buffer_rgba())[..., :3])
-        image.quantize(160, Image.Quantize.MAXCOVERAGE).save(path.with_suffix(".png"))
-        # Text becomes outlines. Embedding a TrueType font would cost more than all the drawing,
-        # and some journals refuse Type 3 fonts.
-        for text in figure.findobj(Text):
-            text.set_path_effects([Normal()])
-        figure.savefig(path.with_suffix(".pdf"), metadata={"CreationDate": None})
-    return picture_of(plot, folder)
+    figure = compose(plot)
+    canvas = FigureCanvasAgg(figure)
+    canvas.draw()
+    image = Image.fromarray(np.asarray(canvas.buffer_rgba())).convert("RGB")
+    image.quantize(160, Image.Quantize.MAXCOVERAGE).save(path.with_suffix(".png"))
+    # Text becomes outlines. Embedding a TrueType font would cost more than all the drawing, and
+    # some journals refuse Type 3 fonts.
+    for text in figure.findobj(Text):
+        text.set_path_effects([Normal()])
+    figure.savefig(path.with_suffix(".pdf"), metadata={"CreationDate": None})

@@ -2,24 +2,19 @@
 
 from collections.abc import Callable
 from dataclasses import replace
-from functools import cache
-
-import pandas as pd
 
 from simlib.core.kind import Trait
-from simlib.report.evidence import Evidence, Setting, Sweep, is_heavy
-from simlib.report.figures import (
-    by_scheme,
-    coverage_plots,
-    curves,
-    dots,
-    flexibility,
-    goal_curves,
-    split_diagram,
-)
-from simlib.report.figures.canvas import Plot
-from simlib.report.figures.palette import Palette
+from simlib.report.blocks import Plot
+from simlib.report.evidence import Evidence
+from simlib.report.figures.by_scheme import as_choosers, beside_truth
+from simlib.report.figures.coverage_plots import coverage, rejections, zips
+from simlib.report.figures.curves import against_fits, against_folds, against_sweep
+from simlib.report.figures.dots import against_truth, luck_of_the_split
+from simlib.report.figures.goal_curves import against_goals
+from simlib.report.figures.split_diagram import split_sketch
+from simlib.report.figures.truth_curves import against_flexibility, learning_curve
 from simlib.report.focus import focus_of
+from simlib.report.sweeps import Sweep, widest_sweep
 
 # What each figure teaches in any run. A caption that the scenario claims takes its place.
 LESSONS = {
@@ -40,68 +35,47 @@ LESSONS = {
 }
 
 
-def plots(evidence: Evidence, palette: Palette) -> list[Plot]:
-    first = goal_curves.against_goals(evidence)
+def _along(sweep: Sweep | None) -> Plot | None:
+    return against_sweep(sweep) if sweep else None
+
+
+def _overview(evidence: Evidence) -> Plot | None:
+    """Return curves along the widest sweep if they show every setting, and otherwise rows."""
+    sweep = widest_sweep(evidence)
+    sizes = [len(run) for run in sweep.runs().values()] if sweep else []
+    whole = len(sizes) < sum(sizes) == len(evidence.settings)
+    return _along(sweep) if whole and (max(sizes) > 2 or sum(sizes) > 6) else beside_truth(evidence)
+
+
+_MAKERS: dict[str, Callable[[Evidence], Plot | None]] = {
+    "against-fits": against_fits,
+    "against-flexibility": against_flexibility,
+    "against-folds": against_folds,
+    "against-setting": lambda evidence: _along(widest_sweep(evidence, "data", "learner")),
+    "against-size": lambda evidence: _along(Sweep(evidence)),
+    "against-sweep": lambda evidence: _along(widest_sweep(evidence)),
+    "against-truth": against_truth,
+    "beside-truth": beside_truth,
+    "choosers": as_choosers,
+    "coverage-and-width": coverage,
+    "dependent splits": lambda e: split_sketch(e) if e.any_has("data", Trait.DEPENDENT) else None,
+    "learning-curve": learning_curve,
+    "luck-of-the-split": luck_of_the_split,
+    "overview": _overview,
+    "rejections": rejections,
+    "splits": split_sketch,
+    "zip-plots": zips,
+}
+
+
+def plots(evidence: Evidence) -> list[Plot]:
+    """Return the goals' figure, those that a claim has a caption for, and those of the focus."""
     if not evidence.settings:
-        return first
-    makers = _makers(evidence, palette)
+        return against_goals(evidence)
     found: dict[str, Plot] = {}
     captioned = [claim["figure"] for claim in evidence.record["claims"] if claim["figure"]]
     for name in dict.fromkeys([*captioned, *focus_of(evidence).figures]):
-        if plot := makers[name]() or (None if found else makers["beside-truth"]()):
+        if plot := _MAKERS[name](evidence) or (None if found else beside_truth(evidence)):
             found[plot.name] = plot
     lessons = LESSONS | {str(claim.figure): claim.text for claim in evidence.holding("caption")}
-    return first + [replace(plot, lesson=lessons[name]) for name, plot in found.items()]
-
-
-def _makers(evidence: Evidence, palette: Palette) -> dict[str, Callable[[], Plot | None]]:
-    first, example = focus_of(evidence).measure, _example(evidence)
-    peers = [each for each in evidence.settings if each.n == example.n][:9]
-
-    @cache
-    def replicates() -> pd.DataFrame:
-        return evidence.result.replicates_of(**example.keys)
-
-    def along(sweep: Sweep | None) -> Plot | None:
-        return curves.against_sweep(evidence, palette, sweep, first) if sweep else None
-
-    makers: dict[str, Callable[[], Plot | None]] = {
-        "against-fits": lambda: (
-            curves.against_fits(evidence, palette, peers)
-            or by_scheme.rmse_bars(evidence, palette, peers)
-        ),
-        "against-flexibility": lambda: flexibility.against_flexibility(evidence, palette),
-        "against-folds": lambda: curves.against_folds(evidence, palette, first),
-        "against-setting": lambda: along(evidence.setting_sweep),
-        "against-size": lambda: along(Sweep("n", "n")),
-        "against-sweep": lambda: along(evidence.sweep),
-        "against-truth": lambda: dots.against_truth(evidence, palette, example, replicates()),
-        "beside-truth": lambda: by_scheme.beside_truth(evidence, palette),
-        "choosers": lambda: by_scheme.as_choosers(evidence, palette),
-        "coverage-and-width": lambda: coverage_plots.coverage(evidence, palette),
-        "learning-curve": lambda: curves.learning_curve(evidence, palette),
-        "luck-of-the-split": lambda: dots.luck_of_the_split(
-            evidence, palette, example, replicates()
-        ),
-        "rejections": lambda: coverage_plots.rejections(evidence, palette),
-        "splits": lambda: split_diagram.split_sketch(evidence, palette),
-        "zip-plots": lambda: coverage_plots.zips(evidence, palette, example, replicates()),
-    }
-    dependent = evidence.any_has("data", Trait.DEPENDENT)
-    return makers | {
-        "overview": makers["against-sweep" if _sweep_shows_all(evidence) else "beside-truth"],
-        "dependent splits": makers["splits"] if dependent else lambda: None,
-    }
-
-
-def _sweep_shows_all(evidence: Evidence) -> bool:
-    runs = evidence.along(evidence.sweep).values() if evidence.sweep else []
-    whole = 0 < len(runs) < sum(map(len, runs)) == len(evidence.settings)
-    return whole and (max(map(len, runs)) > 2 or len(evidence.settings) > 6)
-
-
-def _example(evidence: Evidence) -> Setting:
-    """Return the first setting with the most schemes that heavy tails leave readable."""
-    return max(
-        evidence.settings, key=lambda each: sum(not is_heavy(c) for c in each.cells.values())
-    )
+    return against_goals(evidence) + [replace(p, lesson=lessons[p.name]) for p in found.values()]

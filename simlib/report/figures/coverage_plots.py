@@ -1,22 +1,18 @@
 """Coverage of intervals, and rejection rates of tests."""
 
-from dataclasses import replace
-from functools import partial
-
 import numpy as np
-import pandas as pd
 from matplotlib.axes import Axes
 
-from simlib.report.blocks import Key
-from simlib.report.evidence import Evidence, Setting, is_null, share
-from simlib.report.figures.axes import bar, linear_ticks, rows_axis, tick_text
-from simlib.report.figures.by_scheme import rows_plot
-from simlib.report.figures.canvas import Panel, Plot, look
-from simlib.report.figures.curves import left_out, scheme_key
-from simlib.report.figures.palette import INK, Palette
-from simlib.report.wording import at, percent
+from simlib.report.blocks import Plot
+from simlib.report.evidence import Evidence
+from simlib.report.figures.axes import linear_ticks, tick_text
+from simlib.report.figures.canvas import panels_of
+from simlib.report.figures.rows import MOST_ROWS, THIN_BAR, bars, dot, rows_axis, rows_plot
+from simlib.report.palette import INK, Key
+from simlib.report.setting import Setting, rates_in
+from simlib.report.wording import at, left_out, percent
 
-_MOST_SCHEMES, _MOST_SETTINGS, _ZIP_LINES = 12, 6, 100
+_MOST_SETTINGS, _ZIP_LINES = 6, 100
 _MISSES = Key("misses the truth", INK, dashes=())
 
 
@@ -26,143 +22,101 @@ def _nominal(level: float) -> Key:
 
 def _having(evidence: Evidence, measure: str) -> tuple[list[str], list[Setting]]:
     """Return the schemes and the settings that have this rate."""
-    settings = [
-        e for e in evidence.settings if any(share(c, measure).value >= 0 for c in e.cells.values())
-    ]
-    known = {
-        s for each in settings for s, cell in each.cells.items() if share(cell, measure).value >= 0
-    }
-    return [scheme for scheme in evidence.schemes if scheme in known][:_MOST_SCHEMES], settings
+    rates = rates_in(evidence.settings, measure)
+    settings = [s for s in evidence.settings if any(s in cases for cases in rates.values())]
+    return [scheme for scheme in evidence.schemes if scheme in rates][:MOST_ROWS], settings
 
 
-def coverage(evidence: Evidence, palette: Palette) -> Plot | None:
+def coverage(evidence: Evidence) -> Plot | None:
     (schemes, settings), level = _having(evidence, "coverage"), evidence.record["level"]
-    if not settings:
+    if not (shown := settings[:_MOST_SETTINGS]):
         return None
-    shown = settings[:_MOST_SETTINGS]
     rates = [c.coverage for each in shown for c in each.cells.values() if c.coverage >= 0]
     # One scale for all panels, which an interval that fails outright does not stretch.
-    floor = (
-        min(rate for rate in [*rates, level] if rate >= min(np.median(rates), level) - 0.3) - 0.04
-    )
+    floor = min(r for r in [*rates, level] if r >= min(np.median(rates), level) - 0.3) - 0.04
 
     def draw(setting: Setting, axes: Axes) -> None:
         cells = [c for s, c in setting.cells.items() if s in schemes and c.coverage >= 0]
-        widths = [tick_text(float(f"{cell.width_median:.2g}")) for cell in cells]
         names = [
-            f"{evidence.scheme(cell.scheme)}: width {width}"
-            for cell, width in zip(cells, widths, strict=True)
+            f"{evidence.scheme(cell.scheme)}: width {tick_text(float(f'{cell.width_median:.2g}'))}"
+            for cell in cells
         ]
         rows_axis(axes, names, len(schemes), [floor, 1], "Datasets whose interval covers the truth")
         linear_ticks(axes.xaxis, share=True)
         axes.axvline(level, color=INK, linewidth=1, dashes=(6, 3))
         for row, cell in enumerate(cells):
-            key = replace(scheme_key(evidence, palette, cell.scheme), dashes=None)
-            rate, mcse = share(cell, "coverage")
-            if rate < floor:
-                axes.text(
-                    floor,
-                    row,
-                    f"← {rate:.0%}",
-                    color=key.colour,
-                    weight="bold",
-                    va="center",
-                    size=9,
-                )
+            key, arrow = evidence.keys[cell.scheme], f"← {cell.coverage:.0%}"
+            if cell.coverage < floor:
+                axes.text(floor, row, arrow, color=key.colour, weight="bold", va="center", size=9)
             else:
-                axes.plot([rate - 2 * mcse, rate + 2 * mcse], [row, row], color=key.colour)
-                axes.plot(rate, row, **look(key))
+                dot(axes, row, key, *cell.trusted("coverage").with_ends())
 
     caption = (
         f"How often each interval contains the {evidence.truth_name}, with its median width in the "
         "metric's units. Bars span two Monte Carlo errors either way, and an arrow is off the "
-        "scale."
+        f"scale.{left_out(len(shown), len(settings), 'settings')}"
     )
-    panels = [Panel(s.name, partial(draw, s), f"Coverage and width{at(s.name)}") for s in shown]
-    caption += left_out(len(panels), len(settings), "settings")
-    return rows_plot("coverage-and-width", caption, panels, len(schemes), [_nominal(level)])
+    panels = panels_of([(each.name, each) for each in shown], draw, "Coverage and width")
+    return rows_plot("coverage-and-width", caption, panels, len(schemes), _nominal(level))
 
 
-def zips(
-    evidence: Evidence, palette: Palette, setting: Setting, replicates: pd.DataFrame
-) -> Plot | None:
-    """The zip plot of Morris, White and Crowther (2019)."""
-    rows = replicates.dropna(subset=["lower", "upper", "truth"])
-    schemes, level = list(rows.scheme.unique())[:9], evidence.record["level"]
-    if not schemes:
+def zips(evidence: Evidence) -> Plot | None:
+    """Return the zip plot of Morris, White and Crowther (2019)."""
+    setting, level = evidence.example, evidence.record["level"]
+    rows = evidence.example_replicates.dropna(subset=["lower", "upper", "truth"])
+    if rows.empty:
         return None
-    reach = np.quantile(np.abs(rows[["lower", "upper"]].sub(rows.truth, axis=0)), 0.97) or 1
+    ends = rows[["lower", "upper"]].sub(rows.truth, axis=0)
+    reach = np.quantile(ends.abs(), 0.97) or 1
 
     def draw(scheme: str, axes: Axes) -> None:
-        own = rows[rows.scheme == scheme]
-        low, high = (own.lower - own.truth).to_numpy(), (own.upper - own.truth).to_numpy()
+        low, high = ends[rows.scheme == scheme].to_numpy().T
         order = np.argsort(np.abs(low + high) / np.maximum(high - low, 1e-300), kind="stable")
         heights = (np.arange(_ZIP_LINES) + 0.5) / _ZIP_LINES
         shown = order[(heights * len(order)).astype(int)]
-        colours = np.where(
-            (low[shown] > 0) | (high[shown] < 0),
-            _MISSES.colour,
-            scheme_key(evidence, palette, scheme).colour,
-        )
-        axes.hlines(heights, low[shown], high[shown], list(colours), linewidth=1.1)
+        colours = np.where((low > 0) | (high < 0), _MISSES.colour, evidence.keys[scheme].colour)
+        axes.hlines(heights, low[shown], high[shown], list(colours[shown]), linewidth=1.1)
         axes.axvline(0, color=INK, linewidth=1)
         axes.axhline(level, color=INK, linewidth=1, dashes=(6, 3))
-        axes.set(
-            xlim=(-reach, reach), ylim=(0, 1.01), xlabel="Interval minus truth", ylabel="Centile"
-        )
+        axes.set(xlim=(-reach, reach), xlabel="Interval minus truth")
+        axes.set(ylim=(0, 1.01), ylabel="Centile")
         linear_ticks(axes.xaxis)
         linear_ticks(axes.yaxis, share=True)
 
-    titles = {
-        s: f"{evidence.scheme(s)}: covers {percent(share(setting.cells[s], 'coverage'))}".replace(
-            " (±", "\xa0(±"
-        )
-        for s in schemes
-    }
+    cases = [
+        (f"{evidence.scheme(s)}: covers {percent(setting.cells[s].trusted('coverage'))}", s)
+        for s in rows.scheme.unique()[:9]
+    ]
     caption = (
         f"Zip plots{at(setting.name)}. Each line is one dataset's interval minus its truth. They "
         "are ranked by the truth's distance from the middle, in half-widths. One is drawn for "
         "each centile."
     )
-    panels = [Panel(titles[s], partial(draw, s), f"Zip plot of {titles[s]}") for s in schemes]
-    return Plot("zip-plots", caption, panels, [_MISSES, _nominal(level)])
+    legend = _MISSES, _nominal(level)
+    return Plot("zip-plots", caption, panels_of(cases, draw, "Zip plot"), legend)
 
 
-def rejections(evidence: Evidence, palette: Palette) -> Plot | None:
+def rejections(evidence: Evidence) -> Plot | None:
     (schemes, settings), size = _having(evidence, "rejection_rate"), 1 - evidence.record["level"]
     if not settings:
         return None
 
     def draw(setting: Setting, axes: Axes) -> None:
-        rates = {
-            s: share(setting.cells[s], "rejection_rate") for s in schemes if s in setting.cells
-        }
-        ends = [rate.value + 2 * np.nan_to_num(rate.mcse) for rate in rates.values()]
-        rows_axis(
-            axes,
-            list(map(evidence.scheme, rates)),
-            len(schemes),
-            [0, size, *ends],
-            "Datasets with a difference found",
-        )
+        cells = [setting.cells[scheme] for scheme in schemes if scheme in setting.cells]
+        rates = [(evidence.keys[cell.scheme], cell.trusted("rejection_rate")) for cell in cells]
+        bars(axes, rates, len(schemes), "Datasets with a difference found", least=size)
         linear_ticks(axes.xaxis, share=True)
-        for row, (scheme, (value, mcse)) in enumerate(rates.items()):
-            bar(axes, row, value, mcse, scheme_key(evidence, palette, scheme).colour)
-        if is_null(setting):
+        if setting.is_null:
             axes.axvline(size, color=INK, linewidth=1, dashes=(6, 3))
 
-    titles = [
-        ": ".join(filter(None, ["Type I error" if is_null(s) else "Power", s.name]))
-        for s in settings
-    ]
-    panels = [
-        Panel(title, partial(draw, s), title)
-        for title, s in zip(titles, settings[:_MOST_SETTINGS], strict=False)
+    cases = [
+        (": ".join(filter(None, ["Type I error" if each.is_null else "Power", each.name])), each)
+        for each in settings[:_MOST_SETTINGS]
     ]
     caption = (
         "How often each test finds a difference. Where the two learners' true values do not "
-        "clearly differ, that is its type I error. Elsewhere it is power. The thin bar spans two "
-        "Monte Carlo errors either way."
+        f"clearly differ, that is its type I error. Elsewhere it is power. {THIN_BAR}."
+        + left_out(len(cases), len(settings), "settings")
     )
-    caption += left_out(len(panels), len(settings), "settings")
-    return rows_plot("rejections", caption, panels, len(schemes), [_nominal(size)])
+    panels = panels_of(cases, draw, "Rejection rates")
+    return rows_plot("rejections", caption, panels, len(schemes), _nominal(size))

@@ -4,12 +4,12 @@ from functools import partial
 
 from matplotlib.axes import Axes
 
+from simlib.report.blocks import Panel, Plot
 from simlib.report.evidence import Evidence
 from simlib.report.figures.axes import Point, mark, x_axis, y_axis
-from simlib.report.figures.canvas import Panel, Plot
-from simlib.report.figures.curves import left_out
-from simlib.report.figures.palette import DASHES, INK, learner_keys
 from simlib.report.goal_text import by_goal, curve_name, distinct_curves
+from simlib.report.palette import DASHES, INK, Key, learner_keys
+from simlib.report.wording import capitalised, left_out
 from simlib.results.needed import Curve
 
 _MOST_PANELS, _MOST_LINES = 9, 8
@@ -25,22 +25,19 @@ def against_goals(evidence: Evidence) -> list[Plot]:
 
     def draw(own: list[Curve], axes: Axes) -> None:
         goal, metric = own[0].goal, evidence.name("metric", own[0].keys["metric"])
-        lines = [
-            (curve, keys[name], list(map(Point, curve.sizes, curve.value, curve.mcse)))
-            for curve in own
-            if (name := curve_name(evidence, curve, curves)) in keys
-        ]
-        every = [Point(0, goal.target, 0), *(point for *_, line in lines for point in line)]
+        shown = [(keys[n], c) for c in own if (n := curve_name(evidence, c, curves)) in keys]
+        lines = [(key, list(map(Point, c.sizes, c.value, c.mcse))) for key, c in shown]
+        scale = [*lines, (Key("the goal", INK), [Point(0, goal.target, 0)])]
         label = "Power" if goal.power else f"{'Error in' if goal.within else 'True'} {metric}"
         x_axis(axes, evidence.record["n"], "Rows, n")
-        y_axis(axes, every, label, bool(goal.power), from_zero=goal.truth is None)
+        y_axis(axes, scale, label, bool(goal.power), from_zero=goal.truth is None)
         axes.axhline(goal.target, color=INK, linewidth=1, dashes=DASHES[1])
-        for curve, key, line in lines:
-            mark(axes, line, key)
+        mark(axes, lines)
+        for key, curve in shown:
             axes.plot([curve.crossing.n] * 2, [axes.get_ylim()[0], goal.target], ":", c=key.colour)
 
     panels = [
-        Panel(name[0].upper() + name[1:], partial(draw, own), f"The curve for {name}")
+        Panel(capitalised(name), partial(draw, own), f"The curve for {name}")
         for name, own in list(goals.items())[:_MOST_PANELS]
     ]
     caption = (

@@ -5,31 +5,24 @@ from matplotlib.axes import Axes
 from matplotlib.colors import to_rgb
 
 from simlib.core.kind import Trait
-from simlib.report.blocks import Key
+from simlib.report.blocks import Panel, Plot
 from simlib.report.evidence import Evidence
-from simlib.report.figures.canvas import Panel, Plot
-from simlib.report.figures.curves import scheme_key
-from simlib.report.figures.palette import INK, Palette
+from simlib.report.palette import INK, Key
 
 _TRAINS, _PRIMER_ROWS = "#d3d7dd", 15
 
 
-def split_sketch(evidence: Evidence, palette: Palette) -> Plot | None:
+def split_sketch(evidence: Evidence) -> Plot | None:
     sketches, groups = evidence.record["sketches"], evidence.record.get("sketch_groups", {})
 
     def look_of(scheme: str) -> tuple[object, ...]:
-        settings = evidence.entries["scheme"][scheme]["settings"]
-        return evidence.kind(scheme), settings.get("shuffle"), bool(settings.get("window"))
+        kind, settings = (evidence.entries["scheme"][scheme][k] for k in ("kind", "settings"))
+        return kind, settings.get("shuffle"), bool(settings.get("window"))
 
-    by_kind = {
-        look_of(s): s for s in [*reversed(evidence.schemes), evidence.usual] if s in sketches
-    }
-    schemes = [
-        s
-        for s in evidence.schemes
-        if s in by_kind.values() and not evidence.has("scheme", s, Trait.LEAKS)
-    ][:6]
-    if not schemes:
+    preferred = [*reversed(evidence.schemes), evidence.usual]
+    distinct = {look_of(each): each for each in preferred if each in sketches}.values()
+    sound = [each for each in evidence.schemes if not evidence.has("scheme", each, Trait.LEAKS)]
+    if not (schemes := [each for each in sound if each in distinct][:6]):
         return None
 
     caption = (
@@ -37,12 +30,10 @@ def split_sketch(evidence: Evidence, palette: Palette) -> Plot | None:
         "shown. Coloured rows are tested, grey rows train, paler coloured rows do both, and "
         "blank rows do neither."
     )
-    panels = [
-        _panel(scheme_key(evidence, palette, s), sketches[s], groups.get(s, [])) for s in schemes
-    ]
+    panels = [_panel(evidence.keys[s], sketches[s], groups.get(s, [])) for s in schemes]
     if groups.keys() & schemes:
         caption += " Black lines separate the groups."
-    return Plot("splits", caption, panels, height=0.6, left=0.1, bottom=0.35)
+    return Plot("splits", caption, panels, height=0.6, bottom=0.35)
 
 
 def three_schemes() -> Plot:
@@ -62,7 +53,6 @@ def three_schemes() -> Plot:
         "Each line is one fit. It trains on the grey rows, and is tested on the coloured ones.",
         [_panel(key, lines, [], _PRIMER_ROWS, "shuffled rows") for key, lines in shown],
         height=1.3,
-        left=0.1,
         bottom=0.35,
         lesson="A holdout tests some rows, and the other two test every row once.",
     )
@@ -83,4 +73,4 @@ def _panel(
         axes.set_xlabel(f"{n} {rows}")
         axes.xaxis.set_label_coords(0.5, 0.94 - len(lines) / most)
 
-    return Panel(key.text, draw, f"The splits of {key.text}")
+    return Panel(key.text, draw, f"The splits of {key.text}", left=0.1)

@@ -7,8 +7,10 @@ import numpy as np
 from simlib.core.kind import Trait
 from simlib.core.words import listing
 from simlib.engine.measures import mean_and_error
-from simlib.report.evidence import Evidence, Measured, Setting
-from simlib.report.table_rows import rows_of
+from simlib.report.evidence import Evidence
+from simlib.report.measured import Measured
+from simlib.report.setting import Setting, rows_of
+from simlib.report.sweeps import widest_sweep
 from simlib.report.wording import at, number, percent
 
 _MOST_SENTENCES = 3
@@ -16,7 +18,7 @@ _MOST_SENTENCES = 3
 
 def _single(evidence: Evidence, settings: list[Setting]) -> list[Setting]:
     """Drop the settings of a `difference`, which is neither better nor worse than a learner."""
-    return [s for s in settings if not evidence.has("learner", s.keys["learner"], Trait.COMPARES)]
+    return [s for s in settings if not evidence.has("learner", s.first.learner, Trait.COMPARES)]
 
 
 def _best(run: list[Setting], values: list[float], higher: bool) -> Setting:
@@ -30,26 +32,23 @@ def true_errors(evidence: Evidence) -> list[str]:
     """Compare the learners with the highest and the lowest truth, paired over the same datasets."""
     rivals, found = defaultdict(list), []
     for each in _single(evidence, evidence.settings):
-        rivals[each.keys["data"], each.n].append(each)
+        rivals[each.first.data, each.first.n].append(each)
     higher = evidence.any_has("metric", Trait.HIGHER_IS_BETTER)
     for group in [group for group in rivals.values() if group[1:]][:_MOST_SENTENCES]:
         better, *_, worse = sorted(group, key=lambda each: each.first.truth, reverse=higher)
         one, other = (
-            evidence.result.replicates_of(**each.keys, scheme=each.first.scheme).truth
-            for each in (worse, better)
+            evidence.replicates_of(each, scheme=each.first.scheme).truth for each in (worse, better)
         )
         verb = "is above" if evidence.any_has("metric", Trait.NO_DIRECTION) else "is worse than"
         gap = Measured(*np.array(mean_and_error((one - other).to_numpy())))
-        if not gap.beyond(worse.first.rounding + better.first.rounding).is_clear():
+        if not gap.beyond(worse.first.rounding + better.first.rounding).side():
             verb = "does not clearly differ from"
         first, second = (
-            f"{evidence.name('learner', each.keys['learner'])}, with {number(each.truth)}"
+            f"{evidence.name('learner', each.first.learner)}, with {number(each.truth)}"
             for each in (worse, better)
         )
-        metric, place = (
-            evidence.name("metric", worse.first.metric),
-            evidence.place(worse.first, "learner"),
-        )
+        metric = evidence.name("metric", worse.first.metric)
+        place = evidence.place(worse.first, "learner")
         found.append(f"By the true {metric}{place}, {first}, {verb} {second}.")
     return found
 
@@ -57,14 +56,12 @@ def true_errors(evidence: Evidence) -> list[str]:
 def choosing(evidence: Evidence) -> list[str]:
     """Say how often the best and the worst scheme pick the best learner."""
     choices, found = evidence.result.choices.query("replicates > 0"), []
-    choices = choices[
-        choices.scheme.isin(evidence.validators()) & choices.metric.isin(evidence.entries["metric"])
-    ]
+    choices = choices[choices.scheme.isin(evidence.validators())]
+    choices = choices[choices.metric.isin(evidence.entries["metric"])]
     for _, group in list(choices.groupby(["data", "n"], sort=False))[:_MOST_SENTENCES]:
         rows = rows_of(group.sort_values("hit_rate", ascending=False))
         rates = dict.fromkeys(
-            f"{percent(Measured(row.hit_rate, row.hit_rate_mcse))} of datasets by "
-            + evidence.called(row.scheme)
+            f"{percent(row.measured('hit_rate'))} of datasets by {evidence.called(row.scheme)}"
             for row in (rows[0], rows[-1])
         )
         found.append(
@@ -76,19 +73,18 @@ def choosing(evidence: Evidence) -> list[str]:
 
 def turning_points(evidence: Evidence) -> list[str]:
     """Say where along a learner's setting the truth is best, and where each scheme says it is."""
-    if (sweep := evidence.learner_sweep) is None:
+    if not (sweep := widest_sweep(evidence, "learner")):
         return []
     higher, found = evidence.any_has("metric", Trait.HIGHER_IS_BETTER), []
-    runs = [(title, run) for title, run in evidence.along(sweep).items() if _single(evidence, run)]
+    runs = [(title, run) for title, run in sweep.runs().items() if _single(evidence, run)]
     for title, run in runs[:_MOST_SENTENCES]:
         best, views = _best(run, [each.first.truth for each in run], higher), []
         for scheme in [s for s in evidence.schemes if all(s in each.cells for each in run)]:
             own = _best(run, [each.cells[scheme].estimate for each in run], higher)
-            views.append(f"{evidence.position(own, sweep):g} for {evidence.called(scheme)}")
+            views.append(f"{sweep.positions[own]:g} for {evidence.called(scheme)}")
         found.append(
-            f"The best value of {sweep.name}{at(title)} is "
-            f"{evidence.position(best, sweep):g} in this run, with a {evidence.truth_name} of "
-            f"{number(best.truth)}."
+            f"The best value of {sweep.name}{at(title)} is {sweep.positions[best]:g} in this run, "
+            f"with a {evidence.truth_name} of {number(best.truth)}."
             + (f" The mean estimate is best at {listing(views)}." if views else "")
         )
     return found

@@ -5,29 +5,26 @@ from functools import partial
 from statistics import mean, median, median_low
 
 from simlib.core.words import listing
-from simlib.report.evidence import Evidence, Measured, Ratio, Setting, is_heavy
-from simlib.report.findings.sentences import MOST_SCHEMES, Major, across, tally
-from simlib.report.table_rows import split_count
-from simlib.report.wording import number, size_of
-from simlib.report.yardstick import SAME
+from simlib.report.evidence import Evidence
+from simlib.report.findings.sentences import MOST_SCHEMES, Major, across, size_of, tally
+from simlib.report.measured import SAME, Ratio
+from simlib.report.setting import Setting
+from simlib.report.wording import number
 
 _MEASURES = {"rmse": "RMSE", "sd": "SD", "error_mean_absolute": "mean absolute distance"}
 _DISTANCES = {1: "farther from the truth", -1: "closer to the truth", 0: "about as close"}
 _SPREADS = {1: "more variable", -1: "less variable", 0: "about as variable"}
+_times = partial(number, most=2)
 
 
 def _distance(settings: list[Setting], schemes: list[str]) -> str:
     """Return the measure to compare by: RMSE, unless outliers rule it in half of the settings."""
-    heavy = sum(any(is_heavy(each.cells[scheme]) for scheme in schemes) for each in settings)
+    heavy = sum(any(each.cells[scheme].is_heavy for scheme in schemes) for each in settings)
     return "error_mean_absolute" if 2 * heavy >= len(settings) else "rmse"
 
 
 def _most(conditions: Iterable[bool]) -> bool:
     return mean(conditions) > 0.5
-
-
-def _times(ratio: Ratio | Measured) -> str:
-    return number(Measured(*ratio), most=2)
 
 
 def versus(evidence: Evidence, scheme: str, other: str, measure: str = "") -> list[str]:
@@ -39,7 +36,7 @@ def versus(evidence: Evidence, scheme: str, other: str, measure: str = "") -> li
     words = _SPREADS if measure == "sd" else _DISTANCES
     ratios = [each.ratio(scheme, other, measure) for each in both]
     verdicts = [words[r.sign] if r.sign or r.is_tie else "not clearly different" for r in ratios]
-    cases = [(each, Measured(*ratio)) for each, ratio in zip(both, ratios, strict=True)]
+    cases = dict(zip(both, ratios, strict=True))
     return [
         f"Compared with {evidence.called(other)}, {evidence.called(scheme)} is {tally(verdicts)}. "
         f"Its {_MEASURES[measure]} divided by that of {evidence.called(other)} "
@@ -112,18 +109,17 @@ def variance(evidence: Evidence) -> list[str]:
 def single_fit(evidence: Evidence) -> list[str]:
     """Compare the first scheme of one split with the usual scheme."""
     cells = (cell for each in evidence.settings for cell in each.cells.values())
-    singles = [c.scheme for c in cells if split_count(c) == 1 and c.scheme in evidence.validators()]
+    singles = [c.scheme for c in cells if c.split_count == 1 and c.scheme in evidence.validators()]
     return versus(evidence, singles[0], evidence.usual) if singles else []
 
 
 def accuracy(evidence: Evidence) -> list[str]:
     """Say how far off the usual scheme is."""
-    usual = evidence.usual
-    tried = [each for each in evidence.settings if usual in each.cells]
-    cases = [(each, evidence.measured(each.cells[usual], "rmse")) for each in tried]
-    name, size = evidence.called(usual), partial(size_of, evidence)
+    cases = evidence.cases(evidence.usual, "rmse")
+    name, size = evidence.called(evidence.usual), partial(size_of, evidence)
     if len(cases) == 1:
-        miss = size(cases[0][1]) + evidence.place(tried[0].first)
+        [(setting, only)] = cases.items()
+        miss = size(only) + evidence.place(setting.first)
         return [f"Estimates from {name} typically miss the {evidence.truth_name} by {miss} (RMSE)."]
     sizes = across(evidence, cases, size)
     return [f"{evidence.units}, the typical distance (RMSE) between {name} and the truth {sizes}."]

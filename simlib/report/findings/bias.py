@@ -2,10 +2,10 @@
 
 from simlib.core.kind import Trait
 from simlib.core.words import listing
-from simlib.report.evidence import Evidence, Measured
-from simlib.report.findings.sentences import MOST_SCHEMES, Major, across, tally
-from simlib.report.wording import number, size_of
-from simlib.report.yardstick import SMALL_BIAS
+from simlib.report.evidence import Evidence
+from simlib.report.findings.sentences import MOST_SCHEMES, Major, across, size_of, tally
+from simlib.report.measured import SMALL_BIAS, Measured
+from simlib.report.wording import number
 
 
 def bias(evidence: Evidence) -> list[str]:
@@ -15,27 +15,29 @@ def bias(evidence: Evidence) -> list[str]:
     scale, unit = (100, "%") if evidence.relative else (1, "")
 
     def verdict(found: Measured) -> str:
-        if found.sign and abs(found.value) >= limit:
-            return f"{'overstates' if found.sign > 0 else 'understates'} the {evidence.truth_name}"
+        if found.side() and abs(found.value) >= limit:
+            return (
+                f"{'overstates' if found.side() > 0 else 'understates'} the {evidence.truth_name}"
+            )
         is_small = abs(found.value) < limit and 2 * found.mcse <= limit
         return "has a small bias" if is_small else "has no clear bias"
 
     for scheme in evidence.schemes:
-        name, tried = evidence.called(scheme), [s for s in evidence.settings if scheme in s.cells]
-        cases = [(each, evidence.measured(each.cells[scheme], "bias")) for each in tried]
-        verdicts = [verdict(found) for _, found in cases]
-        if not any(found.sign and abs(found.value) >= limit for _, found in cases):
-            (small if set(verdicts) == {"has a small bias"} else unclear).append(name)
+        name, cases = evidence.called(scheme), evidence.cases(scheme, "bias")
+        verdicts = list(map(verdict, cases.values()))
+        if set(verdicts) <= {"has a small bias", "has no clear bias"}:
+            (unclear if "has no clear bias" in verdicts else small).append(name)
             continue
         text = f"On average, {name} {tally(verdicts)}"
-        if cases[1:]:
+        if len(cases) > 1:
             sizes = across(evidence, cases, lambda found: number(found, scale, unit))
             text += f". {evidence.units}, its bias {sizes}."
         else:
-            text += f" by {size_of(evidence, cases[0][1])}{evidence.place(tried[0].first)}."
+            [(setting, only)] = cases.items()
+            text += f" by {size_of(evidence, only)}{evidence.place(setting.first)}."
         expected = evidence.has("scheme", scheme, Trait.IN_SAMPLE)
-        dominates = any(abs(s.cells[scheme].bias) > s.cells[scheme].error_sd for s in tried)
-        size = max(abs(found.value) for _, found in cases)
+        dominates = any(abs(s.cells[scheme].bias) > s.cells[scheme].error_sd for s in cases)
+        size = max(abs(found.value) for found in cases.values())
         biased.append((expected, -size, Major(text) if dominates and not expected else text))
     found = [text for *_, text in sorted(biased)[:MOST_SCHEMES]]
     if small:

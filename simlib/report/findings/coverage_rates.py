@@ -3,21 +3,11 @@
 import math
 
 from simlib.core.words import listing
-from simlib.report.evidence import Evidence, Measured, Setting, is_null, share
+from simlib.report.evidence import Evidence
 from simlib.report.findings.sentences import MOST_SCHEMES, Major, across
+from simlib.report.measured import Measured, adequate_coverage, adequate_size
+from simlib.report.setting import Rates, rates_in
 from simlib.report.wording import percent
-from simlib.report.yardstick import adequate_coverage, adequate_size
-
-Rates = dict[str, list[tuple[Setting, Measured]]]  # by scheme
-
-
-def _rates(settings: list[Setting], measure: str) -> Rates:
-    found: Rates = {}
-    for setting in settings:
-        for scheme, cell in setting.cells.items():
-            if math.isfinite((rate := share(cell, measure)).value):
-                found.setdefault(scheme, []).append((setting, rate))
-    return found
 
 
 def _verdict(evidence: Evidence, rates: Rates, name: str, nominal: float, limit: float) -> str:
@@ -26,15 +16,13 @@ def _verdict(evidence: Evidence, rates: Rates, name: str, nominal: float, limit:
     failing, adequate, unclear = list[str](), list[str](), list[str]()
     for scheme, cases in rates.items():
         past = [
-            Measured(
-                rate.value - nominal, spread / each.cells[scheme].paired_count ** 0.5
-            ).is_clear()
-            for each, rate in cases
+            Measured(rate.value, spread / each.cells[scheme].paired_count ** 0.5).side(nominal)
+            for each, rate in cases.items()
             if side * (rate.value - limit) > 1e-9
         ]
         (failing if any(past) else unclear if past else adequate).append(evidence.called(scheme))
     bad, good = ("high (over", "at most") if side > 0 else ("low (under", "at least")
-    bound, several = f"{100 * limit:.4g}%", any(cases[1:] for cases in rates.values())
+    bound, several = f"{100 * limit:.4g}%", any(len(cases) > 1 for cases in rates.values())
     some, every = (" in at least one setting", " in every setting") if several else ("", "")
     parts = [
         (failing, f"The {name} is too {bad} {bound}){some} for"),
@@ -53,7 +41,7 @@ def _each_scheme(evidence: Evidence, rates: Rates, subject: str) -> list[str]:
 
 
 def coverage(evidence: Evidence) -> list[str]:
-    if not (rates := _rates(evidence.settings, "coverage")):
+    if not (rates := rates_in(evidence.settings, "coverage")):
         return []
     level = evidence.record["level"]
     name = f"coverage of the {100 * level:g}% interval"
@@ -65,8 +53,8 @@ def coverage(evidence: Evidence) -> list[str]:
 
 def tests(evidence: Evidence) -> list[str]:
     """Give the type I error where the learners are equal, and the power where they differ."""
-    null = _rates([each for each in evidence.settings if is_null(each)], "rejection_rate")
-    real = _rates([each for each in evidence.settings if not is_null(each)], "rejection_rate")
+    null = rates_in([each for each in evidence.settings if each.is_null], "rejection_rate")
+    real = rates_in([each for each in evidence.settings if not each.is_null], "rejection_rate")
     level = evidence.record["level"]
     name = f"type I error of the {100 * (1 - level):.4g}% test"
     found = [_verdict(evidence, null, name, 1 - level, adequate_size(level))] if null else []

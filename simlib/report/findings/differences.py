@@ -3,9 +3,10 @@
 from collections import defaultdict
 
 from simlib.core.kind import Trait, show
-from simlib.report.evidence import FEW, Evidence, Setting
+from simlib.report.evidence import Evidence
 from simlib.report.findings.sentences import across, tally
-from simlib.report.wording import in_each, number
+from simlib.report.setting import Setting
+from simlib.report.wording import FEW, in_turn, number
 from simlib.results.unsure import ENOUGH
 
 _MOST_PAIRS = 12
@@ -15,8 +16,8 @@ def better_learners(evidence: Evidence) -> list[str]:
     """Return a paragraph for each difference and metric."""
     groups = defaultdict(list)
     for each in evidence.settings:
-        if evidence.has("learner", each.keys["learner"], Trait.COMPARES):
-            groups[each.keys["learner"], each.keys["metric"]].append(each)
+        if evidence.has("learner", each.first.learner, Trait.COMPARES):
+            groups[each.first.learner, each.first.metric].append(each)
     return [_paragraph(evidence, *keys, own) for keys, own in list(groups.items())[:_MOST_PAIRS]]
 
 
@@ -33,12 +34,9 @@ def _paragraph(evidence: Evidence, learner: str, metric: str, settings: list[Set
     else:
         text += f", and a {'higher' if wins > 0 else 'lower'} {name} is better."
     verdicts = {wins: f"{sides[0]} is", -wins: f"{sides[1]} is", 0: "neither is clearly"}
-    signs = [each.truth.sign if each.first.truth_count >= ENOUGH else 0 for each in settings]
-    sizes = across(evidence, [(each, each.truth) for each in settings], number)
+    signs = [each.truth.side() if each.first.truth_count >= ENOUGH else 0 for each in settings]
+    sizes = across(evidence, {each: each.truth for each in settings}, number)
     said = [f"{verdicts[sign]} {word}" for sign in signs]
-    if len(said) > FEW or len(set(said)) == 1:
-        found = tally(said)
-    else:
-        places = (evidence.place(each.first) for each in settings)
-        found = in_each((one + place, "") for one, place in zip(said, places, strict=True))
+    placed = (one + evidence.place(each.first) for one, each in zip(said, settings, strict=True))
+    found = tally(said) if len(said) > FEW or len(set(said)) == 1 else in_turn(placed)
     return f"{text} On new data, {found}. The true difference {sizes}."

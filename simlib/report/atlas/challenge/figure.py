@@ -8,14 +8,16 @@ import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 
-from simlib.report.atlas.challenge.pairs import Challenger, Parts
+from simlib.report.atlas.challenge.pairs import Challenger
 from simlib.report.atlas.design import RECOMMENDED
+from simlib.report.atlas.pooled import Parts
 from simlib.report.atlas.standing import BAND, geometric_mean, mean
-from simlib.report.blocks import Key
-from simlib.report.evidence import Measured
-from simlib.report.figures.axes import ROW_HEIGHT, ROWS_LEFT, linear_ticks, rows_axis
-from simlib.report.figures.canvas import Panel, Plot, look
-from simlib.report.figures.palette import INK, RULE
+from simlib.report.blocks import Panel, Plot
+from simlib.report.figures.axes import linear_ticks
+from simlib.report.figures.canvas import look, panels_of
+from simlib.report.figures.rows import rows_axis, rows_plot
+from simlib.report.measured import Measured
+from simlib.report.palette import INK, RULE, Key
 
 _LOOKS = [("#0072B2", "o"), ("#D55E00", "s"), ("#009E73", "D"), ("#999933", "^"), ("#332288", "v")]
 _DEFENDER = Key(RECOMMENDED, *RULE)
@@ -33,14 +35,8 @@ def forest_plot(challengers: list[Challenger], level: float) -> Plot:
         for by in splits[0]
     }
     scale = [1, *(x for each in ratios.values() for x in _extent(each, geometric_mean))]
-    panels = [
-        Panel(
-            f"RMSE by {by}",
-            partial(_draw, series, geometric_mean, scale, 1, _RATIO),
-            f"{_RATIO}, by {by}",
-        )
-        for by, series in ratios.items()
-    ]
+    draw = partial(_draw, geometric_mean, scale, 1, _RATIO)
+    panels = panels_of([(f"RMSE by {by}", each) for by, each in ratios.items()], draw, _RATIO)
     caption = (
         f"{_RATIO} on the same datasets; left of the dotted line is better. Marks are geometric "
         "means over settings. Thick lines reach two standard errors either way, and thin lines "
@@ -54,7 +50,7 @@ def forest_plot(challengers: list[Challenger], level: float) -> Plot:
     if covering:
         covering.append((_DEFENDER, "coverage_recommended", covering[0][2]))
         scale = [level, *_extent(covering, mean)]
-        draw = partial(_draw, covering, mean, scale, level, f"coverage of the {level:.0%} interval")
+        draw = partial(_draw, mean, scale, level, f"coverage of the {level:.0%} interval", covering)
         panels.append(Panel("Coverage by task", draw, "Coverage by task"))
         caption += (
             " For coverage the marks are means, and the dotted line is the nominal level. The "
@@ -62,19 +58,17 @@ def forest_plot(challengers: list[Challenger], level: float) -> Plot:
         )
         keys, most = [*keys, _DEFENDER], max(most, len(covering))
     rows = max(len(_rows(series)) for series in ratios.values())
-    height = max(rows, 3) * ROW_HEIGHT * (0.7 + 0.3 * most)
-    return Plot("challenge", caption, panels, keys, height, ROWS_LEFT)
+    return rows_plot("challenge", caption, panels, max(rows, 3) * (0.7 + 0.3 * most), *keys)
 
 
 def _marks(cells: pd.DataFrame, column: str, pool: Pool) -> list[float]:
     """The pooled value, the ends of its error bar, and the ends of the settings' band."""
-    value, error = pool(cells[column], cells.data)
-    return [value, value - 2 * error, value + 2 * error, *cells[column].quantile(list(BAND))]
+    return [*pool(cells[column], cells.data).with_ends(), *cells[column].quantile(list(BAND))]
 
 
 def _extent(series: list[Series], pool: Pool) -> list[float]:
-    marks = [_marks(cells, column, pool) for _, column, parts in series for cells in parts.values()]
-    return [value for each in marks for value in each]
+    parts = [(cells, column) for _, column, own in series for cells in own.values()]
+    return [value for cells, column in parts for value in _marks(cells, column, pool)]
 
 
 def _rows(series: list[Series]) -> list[str]:
@@ -83,7 +77,7 @@ def _rows(series: list[Series]) -> list[str]:
 
 
 def _draw(
-    series: list[Series], pool: Pool, scale: list[float], mark: float, label: str, axes: Axes
+    pool: Pool, scale: list[float], mark: float, label: str, series: list[Series], axes: Axes
 ) -> None:
     names = _rows(series)
     rows_axis(axes, names, len(names), scale, label)

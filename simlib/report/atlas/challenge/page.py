@@ -11,15 +11,13 @@ from simlib.files.csv_files import write_csv
 from simlib.files.result_files import CHALLENGE, STANDINGS
 from simlib.report.atlas.challenge.figure import forest_plot
 from simlib.report.atlas.challenge.pairs import Challenger, Pooled, paired
-from simlib.report.atlas.coverage import METRICS, OTHER_METRICS
-from simlib.report.atlas.verdicts import Finding
+from simlib.report.atlas.pooled import METRICS
 from simlib.report.blocks import Block, Paragraph, Section, Table
-from simlib.report.figures.canvas import save
-from simlib.report.formats import write_page
+from simlib.report.measured import SAME
 from simlib.report.navigation import Site
+from simlib.report.page_files import write_page
 from simlib.report.tabulation import FineShare, Share, table_of
 from simlib.report.wording import digits, number, rate
-from simlib.report.yardstick import SAME
 from simlib.results.result import Result
 
 _LEAD = (
@@ -41,8 +39,7 @@ def render_challenge(results: Sequence[Result], out: Path, tables: Path) -> list
     """
     challengers, level = paired(results[::2], results[1::2]), results[0].record["level"]
     answers = [block for each in challengers for block in _answer(each, level)]
-    picture = save(forest_plot(challengers, level), out, CHALLENGE.name)
-    blocks: list[Block] = [*answers, picture]
+    blocks: list[Block] = [*answers, forest_plot(challengers, level)]
     sections = [Section(CHALLENGE.name, "Which comes closer to the truth?", blocks)]
     sections += [
         Section(f"c{place}", f"Where does {each.name} gain or lose?", [_breakdown(each, place)])
@@ -57,17 +54,16 @@ def render_challenge(results: Sequence[Result], out: Path, tables: Path) -> list
 def _standing(challenger: Challenger) -> dict[str, Any]:
     row: dict[str, Any] = {"scheme": challenger.label}
     for name, value in Pooled.of(challenger.main)._asdict().items():
-        row |= (
-            {name: value[0], f"{name}_se": value[1]} if isinstance(value, tuple) else {name: value}
-        )
+        is_pair = isinstance(value, tuple)
+        row |= {name: value[0], f"{name}_se": value[1]} if is_pair else {name: value}
     return row | {"failed": challenger.summary.failed.sum() / challenger.summary.replicates.sum()}
 
 
 def _verdict(name: str, found: Pooled) -> str:
     ratio = found.rmse_ratio
-    if ratio.value < 1 - SAME and Finding("", "", ratio, below=1).holds:
+    if ratio.value < 1 - SAME and ratio.side(1):
         return f"The challenger, {name}, comes closer than the recommended scheme."
-    if ratio.value > 1 + SAME and Finding("", "", ratio, above=1).holds:
+    if ratio.value > 1 + SAME and ratio.side(1):
         return f"The recommended scheme comes closer than the challenger, {name}."
     if found.populations < 2:
         return f"One population is too few to judge the challenger, {name}."
@@ -79,8 +75,8 @@ def _verdict(name: str, found: Pooled) -> str:
 
 def _answer(challenger: Challenger, level: float) -> list[Paragraph]:
     cells, summary = challenger.main, challenger.summary
-    found, names = Pooled.of(cells), METRICS | OTHER_METRICS
-    metrics = listing(names.get(key, key) for key in cells.metric.unique())
+    found = Pooled.of(cells)
+    metrics = listing(METRICS.get(key, key) for key in cells.metric.unique())
     fits, ours = (
         " to ".join(dict.fromkeys(digits(end, 0) for end in (each.min(), each.max())))
         for each in (cells.fits, cells.fits_recommended)

@@ -7,16 +7,14 @@ import numpy as np
 import pandas as pd
 
 from simlib.errors import InputError
-from simlib.report.atlas.coverage import METRICS, OTHER_METRICS
+from simlib.report.atlas import pooled
 from simlib.report.atlas.design import RECOMMENDED
-from simlib.report.atlas.pooled import SETTING, once, usual_metrics
+from simlib.report.atlas.pooled import METRICS, SETTING, Parts, once, usual_metrics
 from simlib.report.atlas.standing import geometric_mean, mean
 from simlib.report.atlas.stored import setting_traits
-from simlib.report.atlas.tables import by_learner, by_size
-from simlib.report.evidence import Measured
+from simlib.report.measured import Measured
 from simlib.results.result import Result
 
-Parts = dict[str, pd.DataFrame]
 _TASKS = {"mse": "regression: MSE", "error_rate": "classification: error rate"}
 
 
@@ -68,18 +66,15 @@ class Challenger(NamedTuple):
 
     def by_task(self) -> Parts:
         """The headline's settings, those of them on real tables, and then each metric's."""
-        names = _TASKS | {k: v for k, v in (METRICS | OTHER_METRICS).items() if k not in _TASKS}
+        names = _TASKS | {k: v for k, v in METRICS.items() if k not in _TASKS}
         names |= {key: key for key in self.cells.metric.unique() if key not in names}
-        parts = {"all": self.main, "real tables": self.main[self.main.real]}
+        parts = pooled.overall(self.main)
         parts |= {name: self.cells[self.cells.metric == key] for key, name in names.items()}
         return {name: part for name, part in parts.items() if len(part)}
 
     def breakdowns(self) -> dict[str, Parts]:
-        return {
-            "task": self.by_task(),
-            "size": by_size(self.main),
-            "learner": by_learner(self.main),
-        }
+        size, learner = pooled.by_size(self.main), pooled.by_learner(self.main)
+        return {"task": self.by_task(), "size": size, "learner": learner}
 
 
 def paired(defenders: Sequence[Result], rivals: Sequence[Result]) -> list[Challenger]:
