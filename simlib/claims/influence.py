@@ -176,4 +176,5 @@ def _rounding(measure: str, row: dict[str, Any]) -> float:
 
 def _by_cell(table: "DataFrame") -> dict[Place, dict[Any, Any]]:
     keys = [key for key in KEYS if key in table]
-    return {frozenset((key, row[key]) for key in keys): row for row in table.to_dict("records")}
+    rows = (dict(zip(table.columns, row, strict=True)) for row in table.to_numpy(object))
+    return {frozenset((key, row[key]) for key in keys): row for row in rows}

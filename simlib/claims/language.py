@@ -119,12 +119,9 @@ class Sandbox:
                 return reduce(both, map(_compared, ops, sides, sides[1:]))
             case ast.Compare():
                 raise InputError("compare with < or >. A simulation cannot show that two are equal")
-            case ast.Call(ast.Name("any"), [argument], []):
-                status = overall(self._outcomes(argument).values()).some
-                return {_NOWHERE: Outcome(status, status)}
-            case ast.Call(ast.Name("all"), [argument], []):
-                status = overall(self._outcomes(argument).values()).every
-                return {_NOWHERE: Outcome(status, status)}
+            case ast.Call(ast.Name("any" | "all" as name), [argument], []):
+                every, some = overall(self._outcomes(argument).values())
+                return {_NOWHERE: Outcome(some, some) if name == "any" else Outcome(every, every)}
             case ast.Call(ast.Name(name), [argument], []) if name in _ON_EACH:
                 return self._numbers(argument).each(_ON_EACH[name])
             case ast.Call(ast.Name(name), [_, *_] as arguments, over) if name in _OVER_ALL:

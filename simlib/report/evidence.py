@@ -44,11 +44,12 @@ class Evidence:
 
     def holding(self, role: str) -> list[Claim]:
         """The claims of a role that hold, with their numbers filled in."""
-        judged = zip(self.record["claims"], self.result.claims.to_dict("records"), strict=True)
+        found = self.result.claims
+        judged = zip(self.record["claims"], found.text, found.status, strict=True)
         return [
-            Claim(**written | {"text": found["text"]})
-            for written, found in judged
-            if written["role"] == role and found["status"] == "holds"
+            Claim(**written | {"text": text})
+            for written, text, status in judged
+            if written["role"] == role and status == "holds"
         ]
 
     def name(self, key: str, label: Any) -> str:

@@ -17,6 +17,7 @@ from simlib.report.navigation import Site, pages_of
 from simlib.report.page_files import write_page
 from simlib.report.primer import primer
 from simlib.report.prose import verdict
+from simlib.report.sweeps import widest_sweep
 from simlib.results.result import Result, load, read_record
 
 _LEAD = (
@@ -108,7 +109,7 @@ def _u_curve(chapters: Chapters) -> list[Plot]:
     return [
         replace(plot, borrowed_from=page.name)
         for page, evidence in chapters.items()
-        if evidence.schemes_with(Trait.IN_SAMPLE)
+        if evidence.schemes_with(Trait.IN_SAMPLE) and widest_sweep(evidence, "learner")
         for plot in plots(evidence)
         if plot.name == "against-flexibility"
     ][:1]

@@ -20,6 +20,7 @@ from simlib.report.blocks import Paragraph, flattened
 from simlib.report.evidence import Evidence
 from simlib.report.figures.choose import LESSONS, plots
 from simlib.report.prose import prose
+from tests.report.pages import leave_empty
 from tests.report.planted import planted
 
 HIGH = "bias(folds=2) > 0.1"
@@ -84,7 +85,15 @@ def test_one_that_does_not_is_withdrawn(bias, replicates, status, reason):
     assert lesson(result) == LESSONS["against-folds"]
 
 
-def test_the_pages_and_the_stored_table_tell_the_same(tmp_path):
+def test_a_chapter_on_bias_can_ask_for_the_figure_of_folds_with_many_cases():
+    data = {"kind": "linear", "features": list(range(1, 8))}
+    sds = [[0.1, 0.1, 0.1]] * 6 + [[0.1, 0.1, 0.3]]
+    result = planted(sds, replicates=50, n=50, data=data, focus="bias", claims=CLAIMS[1])
+    assert "7" in plots(Evidence(result))[0].panels[0].title  # where many folds do worst
+
+
+def test_the_pages_and_the_stored_table_tell_the_same(tmp_path, monkeypatch):
+    monkeypatch.setattr("simlib.report.page_files.save", leave_empty)
     brief = {"brief": "Halving misleads.", "topic": "Folds", "when": HIGH}
     result = planted([0.1] * 3, (-0.3, 0, 0), 100, claims=[*CLAIMS, brief], focus="tests")
     reports = result.write(tmp_path).parent

@@ -44,7 +44,12 @@ def pasted(code):
     return SimpleNamespace(**names)
 
 
-@pytest.mark.parametrize("code", (FRONT | CHAPTERS).values(), ids=FRONT | CHAPTERS)
+def cases(blocks):
+    """A search within each split takes hundreds of scikit-learn's fits."""
+    return [slow(code) if "SearchCV" in code else code for code in blocks.values()]
+
+
+@pytest.mark.parametrize("code", cases(FRONT | CHAPTERS), ids=FRONT | CHAPTERS)
 def test_a_block_runs_as_pasted_and_prints_a_score(code, capsys):
     pasted(code)
     printed = capsys.readouterr().out
@@ -53,9 +58,7 @@ def test_a_block_runs_as_pasted_and_prints_a_score(code, capsys):
 
 
 @pytest.mark.parametrize("classes", [slow(2), 4])
-@pytest.mark.parametrize(
-    "code", [slow(each) if "SearchCV" in each else each for each in CHAPTERS.values()], ids=CHAPTERS
-)
+@pytest.mark.parametrize("code", cases(CHAPTERS), ids=CHAPTERS)
 def test_a_chapters_code_runs_on_text_labels(code, classes, capsys):
     """Of code that is written for numbers, only our call takes a classifier in their place."""
     own_data, calls = re.split("(?=# With simlib)", code)

@@ -27,7 +27,9 @@ class Atlas:
     @cached_property
     def every_cell(self) -> pd.DataFrame:
         """The surveys' cells. Two may run one setting, and only this view has differences."""
-        return self.table[~self.table.scenario.isin(SPECIAL)]
+        cells = self.table[~self.table.scenario.isin(SPECIAL)]
+        # Pages select rows hundreds of times, which is quicker with one block for each type.
+        return cells.astype(dict.fromkeys(cells.select_dtypes("str"), object)).copy()
 
     @cached_property
     def cells(self) -> pd.DataFrame:

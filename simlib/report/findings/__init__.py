@@ -1,1 +1,1 @@
-"""Sentences computed from the tables. An effect must pass the yardstick and Monte Carlo error."""
+"""Sentences computed from the tables. An effect must pass a threshold and Monte Carlo error."""
