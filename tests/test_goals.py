@@ -18,8 +18,10 @@ from simlib.pipeline.steps import planned
 from simlib.report.evidence import Evidence
 from simlib.report.prose import prose
 from simlib.scenario.model import load_scenario
+from tests.support import slow
 
 DOCS = Path(__file__).parents[1] / "docs"
+EXAMPLE = DOCS / "examples/planned-study.yaml"
 WITHIN = {
     "n": [80, 160, 320],
     "data": {"kind": "linear", "features": 1, "signal": 0},
@@ -93,7 +95,9 @@ def test_n_is_what_another_method_gives(name):
     assert row.n == pytest.approx(brentq(gap, 20, 2000), abs=4 * row.n_mcse)
 
 
-@pytest.mark.parametrize("scenario", [WITHIN, TRUTH, POWER], ids=["within", "truth", "power"])
+@pytest.mark.parametrize(
+    "scenario", [WITHIN, slow(TRUTH), slow(POWER)], ids=["within", "truth", "power"]
+)
 def test_the_error_of_n_is_its_spread_over_seeds(scenario):
     seeds = 40
     found = pd.concat(run(scenario, 200, seed=seed).needed for seed in range(seeds))
@@ -197,17 +201,24 @@ def test_jobs_and_check_follow_the_replicates_of_each_size(tmp_path, monkeypatch
     assert "time by n: 90% for 20; 10% for 21" in shown
 
 
-def test_the_example_of_the_docs(tmp_path):
-    path, page = DOCS / "examples/planned-study.yaml", (DOCS / "goals.md").read_text()
-    assert path.read_text() in page
-    assert len(path.read_text().splitlines()) <= 10
-    result = simlib.run(path, 200)
-    quoted = [int(n) for n in re.findall(r"you need (\d+)", page)]
-    assert (abs(result.needed.n - quoted) < 4 * result.needed.n_mcse).all()
+def test_the_example_of_the_docs_is_valid():
+    assert EXAMPLE.read_text() in (DOCS / "goals.md").read_text()
+    assert load_scenario(EXAMPLE).goals
+
+
+@pytest.mark.slow  # 200 replicates of cross-validated logistic regression at each size
+def test_the_docs_quote_the_rows_that_their_example_needs():
+    needed = simlib.run(EXAMPLE, 200).needed
+    quoted = [int(n) for n in re.findall(r"you need (\d+)", (DOCS / "goals.md").read_text())]
+    assert (abs(needed.n - quoted) < 4 * needed.n_mcse).all()
+
+
+def test_the_report_and_the_stored_tables_have_the_answer(tmp_path):
+    result = run(WITHIN)
     report = result.write(tmp_path).with_name("README.md").read_text()
-    answer = re.search(r"^> For an estimate of AUC within 0.05 .*? you need (\d+)", report, re.M)
+    answer = re.search(r"^> For an estimate of .* within 0.17 .*? you need (\d+)", report, re.M)
     assert int(answer[1]) == pytest.approx(result.needed.n[0], abs=result.needed.n_mcse[0])
     assert re.search(r"figures/\S+", report)[0].endswith("goals.png)")
-    folder = tmp_path / "results/planned-study"
+    folder = tmp_path / "results/scenario"
     assert pd.read_csv(folder / "needed.csv").n.equals(result.needed.n)
     assert simlib.load(folder).needed.equals(result.needed)

@@ -159,8 +159,8 @@ def advise(
     if (ordered and parts) or (independent and (ordered or parts or group is not None)):
         raise InputError("time excludes ordered, and independent excludes both of them and group")
     clock, learners = Budget(budget), {} if learner is None else named_learners(learner)
-    named = [] if metric is None else [each.kind for each in entries("metrics", metric)]
-    task = task or implied_task(list(learners.values()), named)
+    named = [] if metric is None else entries("metrics", metric)
+    task = task or implied_task(list(learners.values()), [each.kind for each in named])
     roles = Roles(target, group, parts[0] if len(parts) == 1 else None, dropped, kept, task)
     table = load_table(data, roles, Format(encoding, header, sheet, decimal, day_first))
     learners = learners or named_learners("logistic" if table.class_names else "ridge")

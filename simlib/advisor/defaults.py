@@ -9,7 +9,7 @@ import numpy as np
 from simlib.advisor.budget import can_fit
 from simlib.advisor.table_validation import Validation
 from simlib.api.arguments import entries
-from simlib.api.prepared import with_positive
+from simlib.api.prepared import Metrics, with_positive
 from simlib.core.datasets import Datasets
 from simlib.core.learner import Learner
 from simlib.errors import InputError
@@ -75,10 +75,10 @@ def is_imbalanced(table: Table) -> bool:
 
 
 def suited_metrics(
-    table: Table, learners: list[Learner], asked: list[Metric], positive: Any
+    table: Table, learners: list[Learner], asked: Metrics, positive: Any
 ) -> list[Metric]:
     """Return the main metric, followed by the others that `evidence` lists."""
-    if len(asked) > 1 or not all(each.has_direction for each in asked):
+    if len(asked) > 1 or not all(each.kind.has_direction for each in asked):
         raise InputError("advise needs one metric, for which higher or lower is better")
     usual = ["error_rate", "auc", "brier"] if table.class_names else ["rmse", "mae", "r2"]
     usual = ["auc", "balanced_accuracy", "error_rate"] if is_imbalanced(table) else usual
@@ -89,4 +89,5 @@ def suited_metrics(
         # The command line has only text.
         given = next((each for each in table.class_names if str(each) == positive), positive)
         asked = with_positive(asked, table.class_names, given)
-    return asked + [each for each in metrics if each.label() not in [e.label() for e in asked]]
+    main = [each.kind for each in asked]
+    return main + [each for each in metrics if each.label() not in [e.label() for e in main]]

@@ -118,11 +118,11 @@ class Validation:
             found.append((float(plain.estimate(held, labelled).value[0]), says, held))
         return min(found, key=lambda each: np.nan_to_num(sign * each[0], nan=np.inf))
 
-    def wins_by_window(self, rival: HeldOut) -> list[bool]:
-        """For each test window in time, whether the best learner did better than this rival."""
+    def wins_by_window(self, other: HeldOut) -> list[bool]:
+        """For each test window in time, whether the best learner did better than `other`."""
         order, starts = NextWindow(horizon=self.rule.horizon).windows(self.held)
-        own, other = (each.scores(self.metric, starts, order) for each in (self.held, rival))
-        return list((own > other if self.metric.higher_is_better else own < other)[own == own])
+        own, theirs = (each.scores(self.metric, starts, order) for each in (self.held, other))
+        return list((own > theirs if self.metric.higher_is_better else own < theirs)[own == own])
 
     def _constants(self, metric: Metric) -> dict[str, Predictions]:
         """The candidates for the baseline, by their descriptions.

@@ -1,7 +1,5 @@
 """Binding a learner to the user's own X and y, which it then looks up by row number."""
 
-from collections.abc import Callable, Sequence
-from functools import partial
 from typing import Any
 
 import numpy as np
@@ -46,34 +44,29 @@ def sides(learner: Learner) -> list[Any]:
 
 def _views(estimator: Estimator, given: Given) -> list[View]:
     """The forms in which to offer X to an estimator: first as given, and then encoded."""
-
-    def outcomes(rows: Floats, values: Any) -> Any:
-        return given.outcomes(_numbers(rows), values)
-
-    def view(features: Callable[[Floats, Floats], Any], encoded: Sequence[Any] = ()) -> View:
-        return View(features, encoded, outcomes, lambda rows: given.params_of(_numbers(rows)))
-
+    own = View(
+        features=lambda rows, _: given.rows(_numbers(rows)),
+        outcomes=lambda rows, y: given.outcomes(_numbers(rows), y),
+        fit_params=lambda rows: given.params_of(_numbers(rows)),
+    )
     declared = tags(estimator.template)
     if declared and declared.input_tags.pairwise:
-        return [view(lambda rows, train: given.pairs(_numbers(rows), _numbers(train)))]
-    views = [view(lambda rows, _: given.rows(_numbers(rows)))]
+        return [own._replace(features=lambda *both: given.pairs(*map(_numbers, both)))]
+
+    def looked_up(view: View) -> View:
+        return own._replace(
+            features=lambda rows, train: view.features(compact[_numbers(rows)], train),
+            encoded=view.encoded,
+        )
+
     dtypes = [] if given.frame is None else list(given.frame.dtypes)
     all_numbers = all(each.kind in "biuf" for each in dtypes)
     if not all_numbers and not does_its_own_preprocessing(estimator.template):
         with tolerating_failure():  # then the estimator's own error says more
             assert given.encoded
             encoding, compact = given.encoded
-            views += [
-                view(partial(_looked_up, each.features, compact), each.encoded)
-                for each in frame_views(encoding, dtypes)[1:]
-            ]
-    return views
-
-
-def _looked_up(
-    features: Callable[[Floats, Floats], Any], compact: Floats, rows: Floats, train: Floats
-) -> Any:
-    return features(compact[_numbers(rows)], train)
+            return [own, *map(looked_up, frame_views(encoding, dtypes)[1:])]
+    return [own]
 
 
 def _numbers(rows: Floats) -> Ints:

@@ -20,13 +20,7 @@ from simlib.engine.units import Entry
 from simlib.errors import FitError, InputError, blaming
 from simlib.evaluation.pairing import DEFAULT_METRICS, implied_task, mismatch, outputs_for
 from simlib.files.digests import digest
-from simlib.ingest.checked_arrays import (
-    holds_numbers,
-    one_outcome,
-    outcome_codes,
-    row_codes,
-    row_times,
-)
+from simlib.ingest import checked_arrays as checked
 from simlib.ingest.given import Given
 from simlib.learners.estimator import Estimator
 from simlib.learners.wrappers.on_table import ROW, on_compact, takes_the_table
@@ -38,6 +32,8 @@ from simlib.sampling.streams import Streams
 from simlib.schemes.recommended import Recommended
 from simlib.schemes.scheme import BaseScheme
 from simlib.schemes.sklearn_splitter import SklearnSplitter
+
+Metrics = list[Entry[Metric]]
 
 
 class Prepared:
@@ -62,23 +58,22 @@ class Prepared:
     ) -> None:
         check_cores(cores)
         self.learners: list[Entry[Learner]] = entries("learners", learners)
-        kinds, outcome = [each.kind for each in self.learners], one_outcome(given.y)
+        kinds, outcome = [each.kind for each in self.learners], checked.one_outcome(given.y)
         metrics = [] if metric is None else entries("metrics", metric)
-        if implied_task(kinds, []) == "regression":
+        if metrics and implied_task(kinds, []) == "regression":
             metrics = list(map(_for_numbers, metrics))
         task = implied_task(kinds, [each.kind for each in metrics])
-        task = task or ("regression" if holds_numbers(outcome) else "classification")
-        codes, labels = outcome_codes(outcome, task)
+        task = task or ("regression" if checked.holds_numbers(outcome) else "classification")
+        codes, labels = checked.outcome_codes(outcome, task)
         metrics = metrics or entries("metrics", DEFAULT_METRICS[task])
         classes = [] if labels is None else labels.tolist()
-        scored = with_positive([each.kind for each in metrics], classes, positive)
-        self.metrics = [replace(m, kind=kind) for m, kind in zip(metrics, scored, strict=True)]
+        self.metrics = with_positive(metrics, classes, positive)
         given.check_rows(len(codes))
         self._given, self.streams = given, randomness(seed)[0]
         self._numbered = numbered_rows(codes, labels, given.groups, given.time, seed)
         schemes = Recommended.kind if schemes is None else schemes
         self.schemes = scheme_entries(schemes, kinds, labels is not None)
-        self._wanted = outputs_for([each.kind for each in self.schemes], scored)
+        self._wanted = outputs_for((e.kind for e in self.schemes), (e.kind for e in self.metrics))
         self._latest: tuple[Entry[Learner], Datasets] | None = None
         self._shared: tuple[Fits, list[str]] | None = None
         expected = 0
@@ -102,10 +97,8 @@ class Prepared:
         """
         kind, given = learner.kind, self._given
         with reproducible(), blaming(f"{learner.label}, {scheme.label}"):
-            if takes_the_table(kind) and scheme.kind.simulated_fits():
-                inner, notes = self._on_rows_that_can_be_simulated(kind), list[str]()
-            else:
-                inner, notes = self._share(learner)
+            simulates = takes_the_table(kind) and scheme.kind.simulated_fits()
+            inner, notes = (self._on_compact(kind), []) if simulates else self._share(learner)
             inner.warnings.clear()
             bound = self._bound(scheme.kind, kind)
             fits = GivenFits(inner, bound, given, self._workers, kind.runs_outside_code(), notes)
@@ -166,7 +159,8 @@ class Prepared:
             self._shared = kind.share(data, self._wanted), notes
         return self._shared
 
-    def _on_rows_that_can_be_simulated(self, learner: Learner) -> Fits:
+    def _on_compact(self, learner: Learner) -> Fits:
+        """The learner's fits to X as numbers, since simulated rows have no row number."""
         given = self._given
         data = replace(self._numbered, X=given.encoded[1] if given.encoded else given.numbers(True))
         if given.encoded:
@@ -179,16 +173,16 @@ def _for_numbers(metric: Entry[Metric]) -> Entry[Metric]:
     return replace(metric, kind=kind.for_numbers()) if isinstance(kind, SklearnMetric) else metric
 
 
-def with_positive(metrics: list[Metric], classes: list[Any], positive: Any) -> list[Metric]:
+def with_positive(metrics: Metrics, classes: list[Any], positive: Any) -> Metrics:
     """Set the metrics' positive class, and check that each metric's is one of `classes`."""
     if positive is not None and not classes:
         raise InputError("positive: the target is taken as numbers, which have no positive class")
     try:
         if positive is not None:
             positive = positive_among(classes, positive)
-            metrics = [each.with_positive(positive) for each in metrics]
+            metrics = [replace(each, kind=each.kind.with_positive(positive)) for each in metrics]
         for each in metrics:
-            each.positive_class(classes)
+            each.kind.positive_class(classes)
     except FitError as error:
         raise InputError(str(error)) from None
     return metrics
@@ -204,7 +198,10 @@ def numbered_rows(
 ) -> Dataset:
     """A dataset whose only feature is each row's number."""
     n = len(codes)
-    structure = {"groups": row_codes(groups, "groups", n), "time": row_times(time, n)}
+    structure = {
+        "groups": checked.row_codes(groups, "groups", n),
+        "time": checked.row_times(time, n),
+    }
     return Dataset(
         np.arange(n, dtype=float)[:, None],
         codes,

@@ -23,14 +23,15 @@ from simlib.pipeline.launch import workflow_root
 from simlib.results.rows import replicate_rows
 from simlib.scenario.model import load_scenario
 
+_ESTIMATES = ["scheme", "metric", "estimate", "truth", "lower", "upper", "p_value"]
+_ESTIMATES += ["failure", "warning"]
+
 
 def replay(
     source: Path, replicate: int, chosen: dict[str, Any], scheme: str | None, out: Path | None
 ) -> str:
     """Write the CSV files, and return what to print."""
-    known = [
-        folder / "workflow" / "scenarios" / f"{source}.yaml" for folder in (Path(), workflow_root())
-    ]
+    known = [folder / f"workflow/scenarios/{source}.yaml" for folder in (Path(), workflow_root())]
     scenario = load_scenario(next((path for path in [source, *known] if path.is_file()), source))
     unit = _pick(scenario.units, chosen, scheme)
     simulation, one = Simulation(unit), range(replicate, replicate + 1)
@@ -54,10 +55,7 @@ def replay(
                 files["predictions"].append(_prediction_table(entry.label, splits, fits))
             except Exception as error:
                 lines.append(f"{entry.label} fails: {describe(error)}")
-    estimates = rows[
-        ["scheme", "metric", "estimate", "truth", "lower", "upper", "p_value", "failure", "warning"]
-    ]
-    files["estimates"] = [estimates]
+    files["estimates"] = [estimates := rows[_ESTIMATES]]
     out = out or Path("replay", f"{scenario.name}-{replicate}")
     written, names = Owned(out, "replay"), [f"{name}.csv" for name in files]
     for path in (path for entry in unit.entries for path in entry.kind.named_files()):

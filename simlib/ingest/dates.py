@@ -96,14 +96,17 @@ def _dates(cells: pd.Series, day_first: bool | None, notes: list[str]) -> pd.Ser
     text = text.str.replace(r"(\d)(?:st|nd|rd|th)\b", r"\1", regex=True)
     if text.str.match(_LIKE_A_DATE).mean() <= 0.5:
         return None
-    slashed = text.str.replace(r"[-., ]+", "/", regex=True)
     iso = text.where(text.str.match(r"\d{4}-"))
     readings = {"ISO": pd.to_datetime(iso, format="ISO8601", errors="coerce", utc=True)}
+    if not readings["ISO"].hasnans:
+        return readings["ISO"].dt.tz_localize(None)
+    slashed = text.str.replace(r"[-., ]+", "/", regex=True)
     any_order = [*_DAY_FIRST, *_MONTH_FIRST, _YEAR_FIRST]
     orders = {None: any_order, True: _DAY_FIRST, False: _MONTH_FIRST}[day_first]
-    clocks = _CLOCKS if slashed[:5].str.contains(":").any() else [""]  # each trial is slow
+    first = slashed[:5].tolist()
+    clocks = _CLOCKS if ":" in "".join(first) else [""]  # each trial is slow
     for layout in [date + clock for clock in clocks for date in orders + _UNAMBIGUOUS]:
-        if pd.to_datetime(slashed[:5], format=layout, errors="coerce").notna().any():
+        if pd.to_datetime(first, format=layout, errors="coerce").notna().any():
             readings[layout] = pd.to_datetime(slashed, format=layout, errors="coerce", utc=True)
     readings = _with_the_year_placed(cells, readings)
     whole = {layout: each for layout, each in readings.items() if each.notna().all()}

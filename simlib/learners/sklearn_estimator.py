@@ -42,7 +42,9 @@ class Sklearn(Estimator):
 
     @cached_property
     def _label(self) -> str:
-        return specs.label(self._spec)
+        if isinstance(self.estimator, str):
+            return specs.label(self._spec)
+        return " ".join(repr(self.template).split())
 
     def identity(self) -> dict[str, Any]:
         if isinstance(self.estimator, str):

@@ -57,11 +57,9 @@ def _fit(x: Floats, positive: Floats, negative: Floats, residual: Floats) -> flo
             h00, h01, h11 = h00 + curvature, h01 + curvature * z, h11 + curvature * z * z
         determinant = h00 * h11 - h01 * h01
         if not (determinant > 0 and g0 * intercept_step + g1 * slope_step >= -decrement / 4):
-            intercept_step, slope_step, decrement = (
-                intercept_step / 2,
-                slope_step / 2,
-                decrement / 2,
-            )
+            intercept_step /= 2
+            slope_step /= 2
+            decrement /= 2
             intercept, slope = intercept - intercept_step, slope - slope_step
             continue
         intercept_step = (h11 * g0 - h01 * g1) / determinant

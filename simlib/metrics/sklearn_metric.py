@@ -138,7 +138,7 @@ class SklearnMetric(Metric):
     def _pos_label(self) -> Any:
         """The scorer's `pos_label`, or its function's default, or None if it takes none."""
         options = self._options
-        # F1 and its kin ignore `pos_label` unless their average is binary.
+        # F1, precision and recall ignore `pos_label` unless their average is binary.
         ignored = "zero_division" in options and options.get("average", "binary") != "binary"
         return None if ignored else options.get("pos_label")
 

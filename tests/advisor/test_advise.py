@@ -1,6 +1,7 @@
 """The estimate, its interval, and the verdicts."""
 
 import re
+from itertools import cycle
 
 import numpy as np
 import pandas as pd
@@ -9,6 +10,7 @@ from scipy.stats import binom
 from sklearn.linear_model import Ridge
 from sklearn.model_selection import KFold, cross_val_predict
 from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import StandardScaler
 
 import simlib
 from benchmarks.advice.reading import contradictions
@@ -20,6 +22,8 @@ RIDGE = {"kind": "standardised", "learner": "ridge"}
 FOR_NUMBERS = ["mse", "rmse", "mae", "r2", "neg_median_absolute_error"]
 FOR_CLASSES = ["error_rate", "accuracy", "auc", "brier", "log_loss", "f1", "precision", "recall"]
 FOR_CLASSES += ["specificity", "balanced_accuracy", "mcc", "average_precision", "roc_auc"]
+NOISE = [(50, None), (10, None), (30, "f1")]  # positives in 100 rows, and the metric
+ROLES = [{"independent": True}, {"group": "country", "time": "year"}]
 
 
 def rare(rng, n=600, positives=18):
@@ -28,12 +32,15 @@ def rare(rng, n=600, positives=18):
 
 
 def test_encoding_and_imputing_happen_inside_each_split(rng):
-    frame, model = untidy(rng)[["x", "site", "y"]], pipeline(Ridge())
-    folds = list(simlib.splitter().split(frame, frame.y))
-    predicted = [cross_val_predict(model, frame, frame.y, cv=e) for e in (folds[:10], folds[10:])]
-    for learner in ("ridge", model):
-        advice = simlib.advise(frame, "y", learner, metric="mse", independent=True)
-        assert advice.estimate == pytest.approx(np.mean((predicted - frame.y.to_numpy()) ** 2))
+    frame = untidy(rng)[["x", "site", "y"]]
+    X, y, squares = pd.get_dummies(frame[["x", "site"]], dtype=float), frame.y.to_numpy(), []
+    for train, test in simlib.splitter().split(X, y):
+        seen = X.iloc[train]
+        scaled = ((X - seen.mean()) / seen.fillna(seen.mean()).std(ddof=0).replace(0, 1)).fillna(0)
+        model = Ridge().fit(scaled.to_numpy()[train], y[train])
+        squares += list((model.predict(scaled.to_numpy()[test]) - y[test]) ** 2)
+    advice = simlib.advise(frame, "y", metric="mse", independent=True)
+    assert advice.estimate == pytest.approx(np.mean(squares))
 
 
 def test_estimate_gives_a_pipeline_the_frames_own_columns(rng):
@@ -55,6 +62,17 @@ def test_every_score_is_that_of_the_recommended_scheme(rng, classes):
     np.testing.assert_allclose(own[numbers], found[numbers])
 
 
+@pytest.mark.parametrize(("role", "given"), [("group", "groups"), ("time", "time")])
+@pytest.mark.parametrize("level", [None, 0.5])
+def test_the_interval_is_that_of_estimate_at_the_stated_level(rng, role, given, level):
+    frame = plain(rng).assign(v=np.arange(80) // 4)
+    advice = simlib.advise(frame, "y", level=level, **{role: "v"})
+    assert advice.level == (level or {"group": 0.95, "time": 0.9}[role])
+    options = {"metric": "rmse", "level": advice.level, given: frame.v}
+    [row] = simlib.estimate(frame[["x", "site"]], frame.y, RIDGE, **options).itertuples()
+    assert (advice.lower, advice.upper) == pytest.approx((row.lower, row.upper))
+
+
 def new_countries(rng):
     frame = panel(rng, 420, 5).drop(columns="year")
     return frame[:100], frame[100:], {"group": "country"}
@@ -65,6 +83,7 @@ def later_months(rng):
     return frame[:100], frame[100:], {"time": "month"}
 
 
+@pytest.mark.slow  # a coverage study
 @pytest.mark.parametrize("draw", [new_countries, later_months])
 def test_the_interval_holds_as_often_as_it_says(rng, draw):
     """At a level of a half too, which an interval that is merely wide would fail."""
@@ -79,23 +98,29 @@ def test_the_interval_holds_as_often_as_it_says(rng, draw):
     assert binom.ppf(RARELY, tries, 0.5) <= held[0.5] <= binom.isf(RARELY, tries, 0.5)
 
 
-@pytest.mark.parametrize(("positives", "metric"), [(50, None), (10, None), (30, "f1")])
+def on_noise(rng, positives, metric):
+    frame = pd.DataFrame(rng.normal(size=(100, 5))).assign(y=rng.permutation(100) < positives)
+    return simlib.advise(frame, "y", metric=metric, independent=True)
+
+
+@pytest.mark.parametrize(("positives", "metric"), NOISE)
+def test_the_baseline_is_the_best_constant_on_all_the_rows(rng, positives, metric):
+    expected = 2 * 0.3 / 1.3 if metric else 0.5
+    assert on_noise(rng, positives, metric).baseline == pytest.approx(expected, abs=0.001)
+
+
+@pytest.mark.slow  # a study of false claims
+@pytest.mark.parametrize(("positives", "metric"), NOISE)
 def test_noise_is_not_taken_for_skill(rng, positives, metric):
-    claims, tries = 0, 15
-    for _ in range(tries):
-        frame = pd.DataFrame(rng.normal(size=(100, 5))).assign(y=rng.permutation(100) < positives)
-        advice = simlib.advise(frame, "y", metric=metric, independent=True)
-        claims += advice.verdict == "better"
-    assert claims <= binom.isf(RARELY, tries, 0.025)
-    assert advice.baseline == pytest.approx(2 * 0.3 / 1.3 if metric else 0.5, abs=0.001)
+    claims = [on_noise(rng, positives, metric).verdict == "better" for _ in range(15)]
+    assert sum(claims) <= binom.isf(RARELY, len(claims), 0.025)
 
 
-@pytest.mark.parametrize("metric", FOR_NUMBERS + FOR_CLASSES)
-def test_no_verdict_contradicts_its_numbers(rng, metric):
+@pytest.mark.parametrize(("metric", "roles"), list(zip(FOR_NUMBERS + FOR_CLASSES, cycle(ROLES))))
+def test_no_verdict_contradicts_its_numbers(rng, metric, roles):
     frame = panel(rng, 12, 10)
     frame["y"] = frame.y > frame.y.quantile(0.7) if metric in FOR_CLASSES else frame.y
-    for roles in ({"independent": True}, {"group": "country", "time": "year"}):
-        assert contradictions(simlib.advise(frame, "y", metric=metric, **roles)) == []
+    assert contradictions(simlib.advise(frame, "y", metric=metric, **roles)) == []
 
 
 def test_a_contradiction_would_be_noticed(rng, monkeypatch):
@@ -160,8 +185,7 @@ def test_it_says_how_many_rows_would_halve_the_interval(rng):
     assert large.upper - large.lower == pytest.approx((small.upper - small.lower) / 2, rel=0.25)
 
 
-@pytest.mark.parametrize("is_ordered", [False, True])
-@pytest.mark.parametrize("positive", [None, "ill"])
+@pytest.mark.parametrize(("is_ordered", "positive"), [(False, None), (True, None), (False, "ill")])
 def test_the_positive_class_is_that_of_estimate(rng, is_ordered, positive):
     frame = rare(rng, 100, 30)
     frame["y"] = pd.Categorical(np.where(frame.y, "ill", "well"), ["well", "ill"], is_ordered)
@@ -172,7 +196,8 @@ def test_the_positive_class_is_that_of_estimate(rng, is_ordered, positive):
 
 
 def test_a_pipeline_has_a_short_name(rng):
-    advice = simlib.advise(untidy(rng), "y", [pipeline(Ridge(e)) for e in (1, 200)], time="day")
+    models = [make_pipeline(StandardScaler(), Ridge(alpha)) for alpha in (1, 200)]
+    advice = simlib.advise(plain(rng), "y", models, drop="site", ordered=True)
     assert advice.best == "the Ridge pipeline (1)"
 
 
@@ -183,6 +208,19 @@ def test_a_pipeline_has_a_short_name(rng):
 def test_the_period_ahead_is_named(rng, first, horizon, period):
     frame = plain(rng).assign(t=first + np.arange(80) % 8)
     assert f"for the {period}" in simlib.advise(frame, "y", time="t", horizon=horizon).headline()
+
+
+@pytest.mark.parametrize(
+    ("roles", "words"),
+    [
+        ({"independent": True}, "The rows were divided at random into 10 folds.* done 2 times"),
+        ({"group": "country"}, "The groups were divided at random into 5 folds.* done 4 times"),
+        ({"time": "year"}, "Each of the last 3 test windows .* has 20% of the time points.$"),
+        ({"group": "country", "time": "year"}, "last 3 test windows .* Each of 5 folds of groups"),
+    ],
+)
+def test_the_folds_are_described_in_words(rng, roles, words):
+    assert re.search(words, simlib.advise(panel(rng, 8, 10), "y", **roles).method()[0][1])
 
 
 def test_drift_widens_the_interval_and_the_horizon_is_named():

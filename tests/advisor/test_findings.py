@@ -33,8 +33,11 @@ def test_a_recoded_target_is_named_and_left_out(rng, classes, recode):
     frame["y"] = frame.y > 0 if classes else frame.y
     advice = simlib.advise(frame.assign(twin=recode(frame.y)), "y")
     assert "'twin' is 'y' written another way" in finding(advice, "A copy of the target").text
-    assert advice.estimate == simlib.advise(frame, "y").estimate
-    assert "twin" in simlib.advise(frame.assign(twin=recode(frame.y)), "y", keep="twin").table
+    assert list(advice.table) == ["x", "site", "y"]
+
+
+def test_a_recoded_target_can_be_kept(rng):
+    assert "twin" in simlib.advise(plain(rng).eval("twin = 2 * y"), "y", keep="twin").table
 
 
 @pytest.mark.parametrize(
@@ -58,6 +61,7 @@ def test_a_few_copies_are_counted(rng):
 def test_heavy_tails_are_reported_and_raise_the_upper_end(rng):
     frame = plain(rng)
     usual = simlib.advise(frame, "y")
+    assert usual.findings == []
     advice = simlib.advise(frame.assign(y=frame.y + 15 * (frame.index == 0)), "y")
     assert "from 1 of 80 rows" in finding(advice, "Heavy tails").text
     assert advice.upper / advice.estimate > 1.2 * usual.upper / usual.estimate
@@ -77,7 +81,6 @@ def a_code(rng):
 @pytest.mark.parametrize("draw", [a_sum, a_code])
 def test_a_near_perfect_score_is_questioned(rng, draw):
     assert finding(simlib.advise(draw(rng), "y", independent=True), "A near-perfect score").serious
-    assert simlib.advise(plain(rng), "y").findings == []
 
 
 @pytest.mark.parametrize("time", [None, "month"])

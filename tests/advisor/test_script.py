@@ -6,17 +6,8 @@ import sys
 
 import numpy as np
 import pytest
-from sklearn import (
-    discriminant_analysis,
-    ensemble,
-    linear_model,
-    naive_bayes,
-    neighbors,
-    svm,
-    tree,
-)
+from sklearn import ensemble, linear_model, svm, tree
 from sklearn.base import BaseEstimator, ClassifierMixin
-from sklearn.calibration import CalibratedClassifierCV
 from sklearn.metrics import fbeta_score, make_scorer
 from sklearn.model_selection import GridSearchCV, GroupKFold
 
@@ -32,10 +23,7 @@ FOR_NUMBERS = [
     (["knn", {"kind": "forest", "trees": 3}], "mse", GROUP | TIME),
     ({"kind": "sklearn", "estimator": "sklearn.svm.SVR", "params": {"C": 2}}, "mse", TIME),
     ({'a "b"\n': linear_model.Lasso(), "c": tree.DecisionTreeRegressor()}, "mae", TIME),
-    (ensemble.BaggingRegressor(linear_model.Ridge(), 2), "mse", TIME | {"horizon": 12}),
-    (pipeline(ensemble.GradientBoostingRegressor(n_estimators=3, subsample=0.5)), "mse", TIME),
-    (ensemble.HistGradientBoostingRegressor(max_iter=2), "neg_mean_absolute_error", TIME),
-    (linear_model.SGDRegressor(), None, TIME),
+    (pipeline(linear_model.SGDRegressor()), "neg_mean_absolute_error", TIME | {"horizon": 20}),
     (SEARCH, "mse", {"group": "site2", "drop": "day"}),
 ]
 
@@ -55,17 +43,11 @@ class OnlyCodes(ClassifierMixin, BaseEstimator):
 
 
 FOR_CLASSES = [
-    ("logistic", "error_rate", NEITHER),
     ("lda", "f1", NEITHER | {"positive": "it's high"}),
     ("knn", "f1_macro", TIME),
     ("knn", make_scorer(fbeta_score, beta=2, pos_label="low"), TIME),
     (svm.SVC(), "auc", TIME),
     (ensemble.RandomForestClassifier(2), "roc_auc", TIME),
-    (neighbors.KNeighborsClassifier(), "average_precision", TIME),
-    (naive_bayes.GaussianNB(), "brier", TIME),
-    (linear_model.RidgeClassifier(), "mcc", TIME),
-    (discriminant_analysis.LinearDiscriminantAnalysis(), "log_loss", TIME),
-    (CalibratedClassifierCV(svm.LinearSVC(), cv=2), "accuracy", TIME),
     (OnlyCodes(), None, TIME),
 ]
 

@@ -6,9 +6,11 @@ import numpy as np
 import pandas as pd
 import pytest
 from sklearn.linear_model import Ridge
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import FunctionTransformer
 
 import simlib
-from tests.advisor.tables import finding, panel, pipeline, plain, series, untidy
+from tests.advisor.tables import finding, panel, plain, series, untidy
 
 
 def shuffled_estimate(advice):
@@ -52,6 +54,13 @@ def mice(rng):
     return pd.DataFrame(X).add_prefix("x").assign(y=mouse < 20), mouse + 100, turn
 
 
+@pytest.fixture(scope="module")
+def named():
+    """The advice on the shuffled mice, when their groups are named."""
+    frame, mouse, _ = mice(np.random.default_rng(0))
+    return simlib.advise(frame.assign(v=mouse).sample(frac=1, random_state=0), "y", group="v")
+
+
 @pytest.mark.parametrize(
     "name",
     [
@@ -62,11 +71,10 @@ def mice(rng):
         lambda m, t: m,
     ],
 )
-def test_a_unit_is_found_in_an_identifier(rng, name):
+def test_a_unit_is_found_in_an_identifier(rng, name, named):
     frame, mouse, turn = mice(rng)
     mixed = frame.assign(v=list(map(name, mouse, turn))).sample(frac=1, random_state=0)
     advice = simlib.advise(mixed, "y")
-    named = simlib.advise(mixed.assign(v=pd.Series(mouse)), "y", group="v")
     assert advice.table[advice.group].nunique() == 40
     if advice.group != "v":  # a part of it, of which the page gives an example
         assert f"' in '{mixed.v.iloc[0]}'" in finding(advice, "Groups").text
@@ -105,7 +113,8 @@ def test_codes_are_known_by_how_they_behave_and_are_no_feature(rng):
 
 def test_a_pipeline_keeps_a_group_column_that_it_asks_for(rng):
     frame = panel(rng).rename(columns={"country": "site"}).drop(columns="year")
-    advice = simlib.advise(frame, "y", pipeline(Ridge()))
+    picker = FunctionTransformer(lambda X: np.c_[X.x, X.site == "c0"])
+    advice = simlib.advise(frame, "y", make_pipeline(picker, Ridge()))
     assert (advice.group, "site" in advice.source.features) == ("site", True)
 
 

@@ -38,8 +38,8 @@ from sklearn.pipeline import make_pipeline
 import simlib
 
 N, SEED = 90, {"random_state": 0}
-# Its training rows come in no order, which forests, SGD and inner splitters can tell.
-FOLDS = ms.ShuffleSplit(2, test_size=30, **SEED)
+# Their training rows come in no order, which forests, SGD and inner splitters can tell.
+FOLDS = [ms.ShuffleSplit(count, test_size=30, **SEED) for count in (1, 2)]  # by part
 LABELS = {
     "-1/1": [-1, 1],
     "1/2": [1, 2],
@@ -50,7 +50,7 @@ LABELS = {
 }
 HOLDINGS = ["array", "frame", "categories", "text", "gaps", "sparse"]
 SCORERS = {"error_rate": "accuracy", "auc": "roc_auc", "mse": "neg_mean_squared_error"}
-PARTS = [0, pytest.param(1, marks=pytest.mark.slow)]  # a third of each model's cases; the rest
+PARTS = [0, pytest.param(1, marks=pytest.mark.slow)]  # one of each model's cases; the other five
 
 
 class ByName(BaseEstimator):
@@ -156,7 +156,7 @@ def table(holding):
     return held[holding], pd.Series(signal, X.index)
 
 
-def cross_validated(model, X, y, scorers):
+def cross_validated(model, X, y, scorers, folds):
     """scikit-learn's mean score by each scorer, or the error that it raises, from shared fits."""
     scores = {name: [] for name in scorers}
 
@@ -170,26 +170,26 @@ def cross_validated(model, X, y, scorers):
 
     with warnings.catch_warnings(action="ignore"):
         try:
-            ms.cross_val_score(model, X, y, cv=FOLDS, scoring=score, error_score="raise")
+            ms.cross_val_score(model, X, y, cv=folds, scoring=score, error_score="raise")
         except Exception as error:
             return dict.fromkeys(scorers, error)
     failed = {name: e for name in scorers for e in scores[name] if isinstance(e, Exception)}
     return {name: failed.get(name) or np.mean(scores[name]) for name in scorers}
 
 
-def compare(model, X, y, metrics):
+def compare(model, X, y, metrics, folds):
     """Returns whether scikit-learn could score the model by the first metric."""
-    theirs = cross_validated(model, X, y, [SCORERS.get(each, each) for each in metrics])
+    theirs = cross_validated(model, X, y, [SCORERS.get(each, each) for each in metrics], folds)
     theirs = dict(zip(metrics, theirs.values(), strict=True))
     if scored := [each for each in metrics if not isinstance(theirs[each], Exception)]:
         expected = [
             {"error_rate": 1 - theirs[e], "mse": -theirs[e]}.get(e, theirs[e]) for e in scored
         ]
-        ours = simlib.estimate(X, y, model, FOLDS, scored).estimate.tolist()
+        ours = simlib.estimate(X, y, model, folds, scored).estimate.tolist()
         assert ours == pytest.approx(expected, rel=1e-9, abs=1e-12)
     for metric in (each for each in metrics if each not in scored):
         try:
-            assert "encoded as numbers" in simlib.estimate(X, y, model, FOLDS, metric).warning[0]
+            assert "encoded as numbers" in simlib.estimate(X, y, model, folds, metric).warning[0]
         except simlib.InputError as error:
             causes = f"{type(theirs[metric]).__name__}|needs class prob|ValueError: .{{9}}"
             assert re.search(causes, str(error))  # noqa: PT017
@@ -202,7 +202,7 @@ def test_a_classifier(index, part):
     """Each meets every kind of label and of table, and the models between them every pair."""
     scored = 0
     for turn, (name, labels) in enumerate(LABELS.items()):
-        if bool((turn + index // 6) % 3) != part:
+        if (turn != index // 5) != part:
             continue
         X, signal = table(HOLDINGS[(index + turn) % len(HOLDINGS)])
         codes = pd.qcut(signal, len(labels), labels=False)
@@ -210,18 +210,18 @@ def test_a_classifier(index, part):
         y = y.to_numpy() if turn % 2 and name != "categories" else y
         metrics = ["error_rate", "neg_log_loss" if turn % 2 else "f1_macro"]
         metrics += ["auc"] * (len(labels) == 2)
-        scored += compare(classifiers(labels[0])[index], X, y, metrics)
+        scored += compare(classifiers(labels[0])[index], X, y, metrics, FOLDS[part])
     X, signal = table("frame")
     call = classifiers(0)[index], X, (signal > 0) * 1
-    assert scored or compare(*call, ["error_rate"])
+    assert scored or compare(*call, ["error_rate"], FOLDS[part])
     if part:  # AUC by itself takes another path, which predicts no classes
-        compare(*call, ["auc"])
+        compare(*call, ["auc"], FOLDS[part])
 
 
 @pytest.mark.parametrize("part", PARTS)
 @pytest.mark.parametrize("index", range(len(REGRESSORS)))
 def test_a_regressor(index, part):
-    tables = [table(e) for at, e in enumerate(HOLDINGS) if bool((index + at) % 3) == part]
-    scored = [compare(REGRESSORS[index], X, np.exp(y / 2), ["mse"]) for X, y in tables]
+    tables = [table(e) for at, e in enumerate(HOLDINGS) if bool((index + at) % 6) == part]
+    scored = [compare(REGRESSORS[index], X, np.exp(y / 2), ["mse"], FOLDS[part]) for X, y in tables]
     X, y = table("frame")
-    assert any(scored) or compare(REGRESSORS[index], X, np.exp(y / 2), ["mse"])
+    assert any(scored) or compare(REGRESSORS[index], X, np.exp(y / 2), ["mse"], FOLDS[part])

@@ -7,9 +7,10 @@ import numpy as np
 import pandas as pd
 import pytest
 import sklearn
-from sklearn.linear_model import LogisticRegression, Ridge
-from sklearn.model_selection import GridSearchCV, cross_val_score
-from sklearn.neighbors import KNeighborsClassifier, KNeighborsRegressor
+from sklearn.base import BaseEstimator
+from sklearn.linear_model import Ridge
+from sklearn.model_selection import GridSearchCV
+from sklearn.neighbors import KNeighborsRegressor
 
 import simlib
 
@@ -38,23 +39,30 @@ def structure(name):
 )
 def test_the_splitter_gives_the_folds_of_estimate(labels, names, rows):
     (X, y), given = rows, {name: structure(name) for name in names}
-    model, scoring = Ridge(), "neg_mean_absolute_error"
+    tested = []
+
+    class Noting(BaseEstimator):
+        def fit(self, X, y):
+            self.first_ = y[0]
+            return self
+
+        def predict(self, X):
+            tested.append(X[:, 0].tolist())
+            return np.full(len(X), self.first_)
+
     if labels:
         y = np.array(labels)[np.digitize(y, [2, -2][: len(labels) - 1])]
-        model, scoring = LogisticRegression(), "accuracy"
-    cv = simlib.splitter(time=given.get("time"), seed=3)
-    scores = cross_val_score(model, X, y, cv=cv, scoring=scoring, groups=given.get("groups"))
-    found = simlib.estimate(X, y, model, metric={"it": scoring}, seed=3, **given)
-    assert found.estimate.item() == pytest.approx(scores.mean())
-    assert found.fits.item() == len(scores) == cv.get_n_splits(X, y, given.get("groups"))
+    simlib.estimate(X, y, Noting(), metric="error_rate" if labels else "mse", seed=3, **given)
+    cv, arguments = simlib.splitter(time=given.get("time"), seed=3), (X, y, given.get("groups"))
+    assert tested == [X[test, 0].tolist() for _, test in cv.split(*arguments)]
+    assert len(tested) == cv.get_n_splits(*arguments)
 
 
-def test_a_rating_is_split_as_numbers_when_told(rows):
+def test_a_rating_is_split_as_numbers_if_the_task_says_so(rows):
     X, y = rows[0], np.arange(100) % 5 + 1
-    scores = cross_val_score(
-        Ridge(), X, y, cv=simlib.splitter(task="regression"), scoring="neg_mean_squared_error"
-    )
-    assert simlib.estimate(X, y, Ridge()).estimate.item() == pytest.approx(-scores.mean())
+    folds = simlib.splitter(task="regression")
+    found = simlib.estimate(X, y, "ols", ["recommended", folds, simlib.splitter()]).estimate
+    assert found[0] == pytest.approx(found[1]) != found[2]
 
 
 @pytest.mark.parametrize("routing", [False, True])
@@ -66,13 +74,14 @@ def test_a_search_gets_repeated_folds_of_whole_groups(routing, rows):
     assert len({tuple(test) for _, test in folds}) == 20
     with sklearn.config_context(enable_metadata_routing=routing):
         search = GridSearchCV(Ridge(), {"alpha": [1]}, cv=cv).fit(X, y, groups=groups)
-    assert search.best_score_ == pytest.approx(cross_val_score(Ridge(), X, y, cv=folds).mean())
+    train, test = folds[-1]
+    last = Ridge().fit(X[train], y[train]).score(X[test], y[test])
+    assert search.cv_results_["split19_test_score"] == pytest.approx([last])
 
 
 def test_a_search_by_auc_has_a_rare_class_in_every_fold(rows):
     X, y = rows[0], np.arange(100) < 6
-    scores = cross_val_score(LogisticRegression(), X, y, cv=simlib.splitter(), scoring="roc_auc")
-    assert np.isfinite(scores).all()
+    assert all(y[test].any() for _, test in simlib.splitter().split(X, y))
 
 
 def test_time_may_be_a_column_of_some_of_the_rows(rows):
@@ -93,7 +102,7 @@ def test_time_may_be_a_column_of_some_of_the_rows(rows):
 )
 def test_the_table_has_each_models_estimate_best_first(metric, names, rows):
     given = {name: structure(name) for name in names}
-    models = {"near": KNeighborsRegressor(1), "line": Ridge(), "ours": "knn"}
+    models = {"near": {"kind": "knn", "neighbors": 1}, "line": "ridge", "five": "knn"}
     found = simlib.compare(*rows, models, metric, **given)
     each = simlib.estimate(*rows, models, metric=metric, **given).set_index("learner")
     table = found.table.set_index("learner")
@@ -113,11 +122,11 @@ def test_a_gaps_interval_is_that_of_the_difference(rows):
 
 def test_the_winner_is_scored_on_folds_that_did_not_pick_it(rows):
     X, y = rows[0], rows[1] > 0
-    models = {str(k): KNeighborsClassifier(k) for k in (9, 11, 13)}
-    found = simlib.compare(X, y, models, "roc_auc")
-    scores = np.array(
-        [cross_val_score(m, X, y, cv=simlib.splitter(), scoring="roc_auc") for m in models.values()]
-    ).reshape(3, 4, 5)
+    models = {str(k): {"kind": "knn", "neighbors": k} for k in (9, 11, 13)}
+    found = simlib.compare(X, y, models, "auc")
+    folds = list(simlib.splitter().split(X, y))
+    by_fold = [simlib.estimate(X, y, models, [fold], "auc").estimate for fold in folds]
+    scores = np.transpose(by_fold).reshape(3, 4, 5)
     fair = [
         scores[np.delete(scores[:, repeat], fold, 1).mean(axis=1).argmax(), repeat, fold]
         for repeat, fold in np.ndindex(4, 5)

@@ -57,10 +57,12 @@ def test_a_number_of_folds_gives_scikit_learns_folds(call):
     assert ours(*call) == theirs(*call)
 
 
-@pytest.mark.parametrize("count", [1, 2, 3])
-@pytest.mark.parametrize(
-    "held",
-    [list, tuple, iter, lambda folds: [[a.tolist(), b.tolist()] for a, b in folds], np.array],
+def as_lists(folds):
+    return [[train.tolist(), test.tolist()] for train, test in folds]
+
+
+@pytest.mark.parametrize(  # two folds could be mistaken for the two sides of one
+    ("held", "count"), [(list, 1), (iter, 3), (tuple, 2), (as_lists, 2), (np.array, 2)]
 )
 def test_the_folds_themselves(held, count):
     folds = list(ms.ShuffleSplit(count, test_size=0.5, random_state=0).split(X))

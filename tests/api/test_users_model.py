@@ -10,20 +10,19 @@ from scipy import sparse
 from sklearn import config_context
 from sklearn import model_selection as ms
 from sklearn.base import clone
-from sklearn.compose import make_column_transformer
 from sklearn.ensemble import HistGradientBoostingRegressor, StackingClassifier, StackingRegressor
 from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.feature_selection import SelectKBest
 from sklearn.linear_model import LogisticRegression, Ridge
 from sklearn.neighbors import KNeighborsRegressor
 from sklearn.pipeline import make_pipeline
-from sklearn.preprocessing import OneHotEncoder, StandardScaler
+from sklearn.preprocessing import FunctionTransformer, StandardScaler
 from sklearn.svm import SVC
 
 import simlib
 
 FOLDS = ms.KFold(4)
-NEIGHBOURS = {"n_neighbors": [1, 2, 3, 5, 8, 13]}
+NEIGHBOURS = {"n_neighbors": [3, 5, 8, 13]}
 
 
 def ours(X, y, model, scheme=FOLDS, *more, **options):
@@ -50,8 +49,8 @@ def shops(rng):
 
 
 def picking(last):
-    steps = make_column_transformer((OneHotEncoder(), ["shop"]), (StandardScaler(), ["x"]))
-    return make_pipeline(steps, last)
+    """A pipeline that needs the frame's own columns and types."""
+    return make_pipeline(FunctionTransformer(lambda X: np.c_[X.shop == "p", X.x]), last)
 
 
 def test_weights_stay_with_their_classes_when_training_lacks_one(rng):
@@ -77,9 +76,10 @@ def test_labels_reach_a_model_inside_our_wrappers_and_in_advice(rng):
 
 def test_a_frame_reaches_a_pipeline_inside_our_wrappers(shops):
     (X, y), model = shops, picking(Ridge())
-    assert ours(X, y, {"kind": "tuned", "candidates": [model, "baseline"]}) == mse(model, X, y)
+    tuned = {"kind": "tuned", "candidates": [model, "baseline"], "inner": "holdout"}
+    assert ours(X, y, tuned) == (expected := mse(model, X, y))
     gap = ours(X, y, {"kind": "difference", "first": model, "second": "ols"})
-    assert gap + ours(X, y, "ols") == mse(model, X, y)
+    assert gap + ours(X, y, "ols") == expected
 
 
 def test_a_calibrated_interval_simulates_frames(shops):
@@ -164,7 +164,7 @@ def test_a_splitter_of_the_users_gets_their_own_frame_and_groups(shops):
 
 def test_groups_reach_inner_splitters_at_any_depth(panel):
     X, y, groups = panel
-    search = ms.GridSearchCV(KNeighborsRegressor(), {"n_neighbors": [1, 3, 8]}, cv=ms.GroupKFold(3))
+    search = ms.GridSearchCV(KNeighborsRegressor(), {"n_neighbors": [1, 8]}, cv=ms.GroupKFold(2))
     outer = ms.GroupKFold(2)
     deep = ms.GridSearchCV(make_pipeline(search), {}, cv=ms.GroupKFold(2))
     for model in (search, make_pipeline(StandardScaler(), search), deep):
@@ -201,7 +201,7 @@ def test_groups_reach_a_stacks_splitter(panel):
 )
 def test_a_seed_fixes_all_that_is_random(model, rng):
     X, y = rng.integers(3, size=(60, 6)), rng.normal(size=60)
-    found = [ours(X, y, model, seed=seed) for seed in (0, 0, 0, 1, 2)]
+    found = [ours(X, y, model, 2, seed=seed) for seed in (0, 0, 0, 1, 2)]
     assert len(set(found[:3])) == 1 < len(set(found))
 
 

@@ -8,6 +8,7 @@ import pytest
 
 import simlib
 from simlib.ingest.prepare import Roles, load_table
+from tests.support import slow
 
 N = 40
 CLEAR = [None, "%Y-%m-%d", "%Y/%m/%d", "%d.%m.%Y", "%m/%d/%Y", "%d %b %Y", "%A, %B %d, %Y"]
@@ -31,8 +32,16 @@ def drawn(rng):
     return frame
 
 
-@pytest.mark.parametrize("seed", range(22))
-def test_a_saved_frame_is_read_as_it_was_or_refused_with_the_cause(tmp_path, seed):
+# The quick cases have every layout, unit, index and format.
+CASES = [
+    (seed, suffix) if seed < 11 and seed % 3 == at else slow(seed, suffix)
+    for seed in range(22)
+    for at, suffix in enumerate(SAVERS)
+]
+
+
+@pytest.mark.parametrize(("seed", "suffix"), CASES)
+def test_a_saved_frame_is_read_as_it_was_or_refused_with_the_cause(tmp_path, seed, suffix):
     rng = np.random.default_rng(seed)
     frame = drawn(rng)
     layout, unit, index = (CLEAR + SHORT)[seed % 11], UNITS[seed % 7], INDEXES[seed % 4]
@@ -43,18 +52,18 @@ def test_a_saved_frame_is_read_as_it_was_or_refused_with_the_cause(tmp_path, see
         written["dose"] = frame.dose.map(unit.format, na_action="ignore")
     if slip:
         written.loc[at := rng.integers(N), "dose"] = "7 oz"
-    for suffix, save in SAVERS.items():
-        save(written.set_index(index) if index else written, tmp_path / f"t.{suffix}", bool(index))
-        try:
-            found, cause = load_table(tmp_path / f"t.{suffix}", Roles("y")).rows, ""
-        except simlib.InputError as error:
-            found, cause = None, str(error)
-        if layout in SHORT and re.search(r"\d, column 'seen'.*four digits", cause):
-            continue
-        if slip:
-            line = f"row {at}" if suffix == "parquet" else f"line {at + 2}"
-            assert f"{line}, column 'dose': '7 oz'" in cause
-        else:
-            assert not cause
-            found = found[frame.columns].reset_index(drop=True)
-            pd.testing.assert_frame_equal(found, frame, check_exact=True)
+    path = tmp_path / f"t.{suffix}"
+    SAVERS[suffix](written.set_index(index) if index else written, path, bool(index))
+    try:
+        found, cause = load_table(path, Roles("y")).rows, ""
+    except simlib.InputError as error:
+        found, cause = None, str(error)
+    if layout in SHORT and re.search(r"\d, column 'seen'.*four digits", cause):
+        return
+    if slip:
+        line = f"row {at}" if suffix == "parquet" else f"line {at + 2}"
+        assert f"{line}, column 'dose': '7 oz'" in cause
+    else:
+        assert not cause
+        found = found[frame.columns].reset_index(drop=True)
+        pd.testing.assert_frame_equal(found, frame, check_exact=True)
