@@ -19,7 +19,7 @@ from simlib.report.render import write_chapter, write_front
 from simlib.report.tabulation import excerpt, table_of
 from simlib.scenario.model import load_scenario
 from tests.report.pages import check_links, leave_empty, text_of
-from tests.support import slow, store
+from tests.support import store
 
 MARKUP = r"<b>A & B</b> {x} $5 $\frac 100% _a_ | [c](d)"
 CLAIMED = "<b>Mine</b> {{x}} $\\frac _a_ | [c](d)"
@@ -81,14 +81,12 @@ SCENARIOS = {
 }
 
 
-@pytest.fixture(params=[["markup", "heavy-tails", "primer"], slow(None)], ids=["some", "all"])
-def study(request, tmp_path, monkeypatch):
-    """A report whose figures are drawn but not saved. Some or all have their labels checked."""
+@pytest.fixture
+def study(tmp_path, monkeypatch):
+    """A report whose figures are checked in place of being saved. A lone chapter's are saved."""
 
     def check(plot, path):
-        figure = compose(plot)
-        if not request.param or path.parent.name in request.param:
-            check_labels(figure, path)
+        check_labels(compose(plot), path)
         leave_empty(plot, path)
 
     monkeypatch.setattr("simlib.report.page_files.save", check)
