@@ -1,6 +1,11 @@
-"""Matrix products in 8 x 8 tiles that stay in registers. Sizes are padded to multiples of 8."""
+"""Matrix products in 8 x 8 tiles. Sizes are padded to multiples of 8.
+
+A strip is as many rows of a tile as stay in registers: all eight with AVX-512, and otherwise four.
+The sums are the same either way.
+"""
 
 import numpy as np
+from llvmlite.binding import get_host_cpu_features
 from numpy.typing import NDArray
 
 from simlib.compiling.decorators import helper, leaf, routine
@@ -19,6 +24,8 @@ from simlib.core.arrays import Floats, Ints
 Tile = tuple[Lanes, ...]
 Singles = NDArray[np.float32]
 Numbers = Floats | Singles
+_HAS_AVX512 = get_host_cpu_features().get("avx512f", False)
+_STRIP = 8 if _HAS_AVX512 else 4
 _STAYS_IN_CACHE = 2000  # numbers
 STREAMS = 32  # long rows that the processor can fetch ahead side by side
 _ROWS_AT_ONCE = 128  # so that the rows stay in cache from one tile to the next
@@ -51,23 +58,40 @@ def square(size: int) -> Floats:
 
 
 @leaf
-def _empty_tile(like: Numbers) -> Tile:
+def _empty_strip(like: Numbers) -> Tile:
     zero = spread(like.dtype.type(0))
-    return zero, zero, zero, zero, zero, zero, zero, zero
+    if _HAS_AVX512:
+        return zero, zero, zero, zero, zero, zero, zero, zero
+    return zero, zero, zero, zero
 
 
 @leaf
-def _add_outer(tile: Tile, A: Numbers, at: int, stride: int, b: Lanes) -> Tile:
+def _add_four(sums: Tile, A: Numbers, at: int, stride: int, b: Lanes) -> Tile:
     return (
-        multiply_add(load_one(A, at), b, tile[0]),
-        multiply_add(load_one(A, at + stride), b, tile[1]),
-        multiply_add(load_one(A, at + 2 * stride), b, tile[2]),
-        multiply_add(load_one(A, at + 3 * stride), b, tile[3]),
-        multiply_add(load_one(A, at + 4 * stride), b, tile[4]),
-        multiply_add(load_one(A, at + 5 * stride), b, tile[5]),
-        multiply_add(load_one(A, at + 6 * stride), b, tile[6]),
-        multiply_add(load_one(A, at + 7 * stride), b, tile[7]),
+        multiply_add(load_one(A, at), b, sums[0]),
+        multiply_add(load_one(A, at + stride), b, sums[1]),
+        multiply_add(load_one(A, at + 2 * stride), b, sums[2]),
+        multiply_add(load_one(A, at + 3 * stride), b, sums[3]),
     )
+
+
+@leaf
+def _add_outer(strip: Tile, A: Numbers, at: int, stride: int, b: Lanes) -> Tile:
+    """Add to each row of a strip an element of A times b."""
+    top = _add_four(strip, A, at, stride, b)
+    if _HAS_AVX512:
+        return top + _add_four(strip[4:], A, at + 4 * stride, stride, b)
+    return top
+
+
+@leaf
+def _product_strip(
+    A: Numbers, at: int, row_step: int, term_step: int, B: Numbers, b_at: int, terms: int
+) -> Tile:
+    strip, width = _empty_strip(B), B.shape[1]
+    for k in range(terms):
+        strip = _add_outer(strip, A, at + k * term_step, row_step, load(B, b_at + k * width))
+    return strip
 
 
 @leaf
@@ -75,21 +99,21 @@ def product_tile(
     A: Numbers, at: int, row_step: int, term_step: int, B: Numbers, b_at: int, terms: int
 ) -> Tile:
     """Eight rows of A, or with the steps swapped of its transpose, times eight columns of B."""
-    tile, width = _empty_tile(B), B.shape[1]
-    for k in range(terms):
-        tile = _add_outer(tile, A, at + k * term_step, row_step, load(B, b_at + k * width))
-    return tile
+    top = _product_strip(A, at, row_step, term_step, B, b_at, terms)
+    if _HAS_AVX512:
+        return top
+    return top + _product_strip(A, at + _STRIP * row_step, row_step, term_step, B, b_at, terms)
 
 
 @leaf
 def store_tile(out: Numbers, at: int, tile: Tile) -> None:
-    for r in range(WIDTH):
+    for r in range(len(tile)):
         store(out, at + r * out.shape[1], tile[r])
 
 
 @leaf
 def add_tile(out: Numbers, at: int, factor: float | np.float32, tile: Tile) -> None:
-    for r in range(WIDTH):
+    for r in range(len(tile)):
         place = at + r * out.shape[1]
         store(out, place, multiply_add(spread(factor), tile[r], load(out, place)))
 
@@ -109,8 +133,8 @@ def multiply(out: Floats, A: Floats, B: Floats, rows: int, inner: int) -> None:
     for k in range(0, inner, at_once):
         terms = min(at_once, inner - k)
         for j in range(0, width, WIDTH):
-            for i in range(0, tiled, WIDTH):
-                tile = product_tile(A, i * stride + k, stride, 1, B, k * width + j, terms)
+            for i in range(0, min(tiled, rows), _STRIP):
+                tile = _product_strip(A, i * stride + k, stride, 1, B, k * width + j, terms)
                 if k:
                     add_tile(out, i * width + j, 1.0, tile)
                 else:
@@ -128,16 +152,16 @@ def add_gram_rows(
     width = Z.shape[1]
     for start in range(0, len(rows), STREAMS):
         own = rows[start : start + STREAMS]
-        for first in range(0, len(some), WIDTH):
-            targets = some[first : first + WIDTH]
+        for first in range(0, len(some), _STRIP):
+            targets = some[first : first + _STRIP]
             for k in range(len(own)):
                 for r in range(len(targets)):
                     scratch[k, r] = factors[start + k] * Z[own[k], targets[r]]
             for j in range(0, width, WIDTH):
-                tile = _empty_tile(Z)
+                tile = _empty_strip(Z)
                 for k in range(len(own)):
                     tile = _add_outer(tile, scratch, k * WIDTH, 1, load(Z, own[k] * width + j))
-                for r in range(WIDTH):
+                for r in range(_STRIP):
                     if r < len(targets):
                         at = places[targets[r]] * width + j
                         store(out, at, load(out, at) + tile[r])
@@ -214,9 +238,9 @@ def reweighted_gram(A: Floats, Z: Floats, rows: Ints, weights: Ints) -> None:
         for row in some[: len(some) * (Z.size > _STAYS_IN_CACHE)]:
             for j in range(0, width, WIDTH):
                 prefetch(Z, row * width + j)
-        for i in range(0, width, WIDTH):
+        for i in range(0, width, _STRIP):
             for j in range(0, i + 1, WIDTH):
-                tile = _empty_tile(Z)
+                tile = _empty_strip(Z)
                 for k in range(len(some)):
                     scaled = spread(their[k] - 1.0) * load(Z, some[k] * width + j)
                     tile = _add_outer(tile, Z, some[k] * width + i, 1, scaled)

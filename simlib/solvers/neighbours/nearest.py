@@ -16,27 +16,26 @@ from simlib.compiling.simd.lanes import (
     load,
     load_one,
     lowest_bit,
-    multiply_add,
     smallest,
     spread,
     store,
     where_less,
 )
 from simlib.compiling.simd.singles import aligned_singles
-from simlib.compiling.simd.tiles import Singles, aligned_zeros, padded
+from simlib.compiling.simd.tiles import Singles, aligned_zeros, padded, product_tile, store_tile
 from simlib.core.arrays import Floats, Ints
 from simlib.solvers.linalg import add_scaled, set_scaled, squared_distance
 from simlib.solvers.neighbours import kd_tree
 from simlib.solvers.neighbours.query_lanes import PANEL, lanes_pay, search_lanes
 
-_QUERIES = 4  # that share a pass over the rows
+_QUERIES = WIDTH  # that share a pass over the rows, as the rows of a tile
 _WIDE = 64  # features, from which it pays to try ranking by keys before exact distances
 
 
 class _Work(NamedTuple):
     panels: Singles  # for each panel of rows: half their squared lengths, then minus each feature
     centre: Floats
-    block: Singles  # the queries in hand
+    block: Singles  # the queries in hand, each after a 1
     keys: Singles  # for each of them and each row: half the squared distance, less a constant
     lowest: Singles
     passed: Ints
@@ -57,7 +56,7 @@ def nearest(X: Floats, queries: Floats, count: int) -> Ints:
     work = _Work(
         aligned_singles(panels * (p + 1), PANEL),
         np.empty(p),
-        np.zeros((_QUERIES, p), np.float32),
+        np.ones((_QUERIES, p + 1), np.float32),
         aligned_singles(_QUERIES, panels * PANEL),
         aligned_singles(1, piles)[0],
         np.empty(panels * PANEL, np.int64),
@@ -81,7 +80,7 @@ def _search(out: Ints, X: Floats, queries: Floats, which: Ints, scale: float, wo
     for start in range(0, len(which), _QUERIES):
         size, longest = min(_QUERIES, len(which) - start), 0.0
         for q in range(size):
-            query, scaled = queries[which[start + q]], work.block[q]
+            query, scaled = queries[which[start + q]], work.block[q, 1:]
             for j in range(p):
                 scaled[j] = (query[j] - work.centre[j]) * scale
             longest = max(longest, squared_distance(query, work.centre) * scale * scale)
@@ -119,24 +118,10 @@ def _fill_panels(panels: Singles, centre: Floats, X: Floats) -> float:
 
 @leaf
 def _fill_keys(keys: Singles, block: Singles, panels: Singles) -> None:
-    p, rows = block.shape[1], keys.shape[1]
-    for i in range(0, rows, PANEL):
-        at = i * (p + 1)
-        a0 = b0 = c0 = d0 = load(panels, at)
-        a1 = b1 = c1 = d1 = load(panels, at + SINGLE_WIDTH)
-        for j in range(p):
-            at += PANEL
-            x0, x1 = load(panels, at), load(panels, at + SINGLE_WIDTH)
-            a, b = load_one(block, j), load_one(block, p + j)
-            c, d = load_one(block, 2 * p + j), load_one(block, 3 * p + j)
-            a0, a1 = multiply_add(a, x0, a0), multiply_add(a, x1, a1)
-            b0, b1 = multiply_add(b, x0, b0), multiply_add(b, x1, b1)
-            c0, c1 = multiply_add(c, x0, c0), multiply_add(c, x1, c1)
-            d0, d1 = multiply_add(d, x0, d0), multiply_add(d, x1, d1)
-        first, second = (a0, b0, c0, d0), (a1, b1, c1, d1)
-        for q in range(_QUERIES):
-            store(keys, q * rows + i, first[q])
-            store(keys, q * rows + i + SINGLE_WIDTH, second[q])
+    terms = block.shape[1]
+    for i in range(0, keys.shape[1], SINGLE_WIDTH):
+        at = (i & -PANEL) * terms + (i & PANEL - 1)
+        store_tile(keys, i, product_tile(block, 0, terms, 1, panels, at, terms))
 
 
 @leaf
