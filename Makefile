@@ -3,6 +3,9 @@ BIN := .venv/bin
 PYTEST := $(BIN)/pytest -q -n auto --maxprocesses 4 --dist worksteal
 PIP := $(BIN)/python -m pip --disable-pip-version-check
 
+# pip compiles nothing here, so Python must keep the bytecode of the modules that it imports.
+unexport PYTHONDONTWRITEBYTECODE
+
 .PHONY: study atlas test test-slow lint benchmark clean
 .NOTPARALLEL:
 
@@ -37,12 +40,7 @@ $(BIN)/python:
 	$(PYTHON) -m venv .venv
 
 # Each target installs only what it needs: the project, with the extra of the same name.
-# Python compiles just the modules that it imports. Where it may not keep their bytecode, every
-# job would do so again, so there we compile all but the packages' own tests.
 .venv/.has-%: pyproject.toml constraints.txt | $(BIN)/python
 	$(PIP) install --quiet --no-compile --constraint constraints.txt \
 		--editable "$(if $(filter study,$*),.,.[$*])"
-ifdef PYTHONDONTWRITEBYTECODE
-	-$(BIN)/python -m compileall -qq -x /tests/ .venv/lib simlib
-endif
 	touch $@
