@@ -166,7 +166,7 @@ class _FullFits:
 def _kept_unknowns(n: int, size: int, classes: int, alpha: float) -> int:
     """Return the order of the Hessian to keep, or 0 if it would cost more than it saves."""
     unknowns = size * (classes - 1)
-    return unknowns if alpha == 0 or unknowns <= min(max(n / 2, 40), 600) else 0
+    return unknowns if alpha == 0 or unknowns <= min(max(n / 2, 300), 600) else 0
 
 
 @cache
