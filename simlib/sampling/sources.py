@@ -37,7 +37,10 @@ class SobolSource:
     def __init__(
         self, generators: Sequence[Generator], count: int, size: int, dimensions: int
     ) -> None:
-        self._directions = _directions(dimensions, size.bit_length() - 1)
+        digits = size.bit_length() - 1
+        # The sizes are rounded up, so that one cached table serves nearly every population.
+        table = _directions(-(-dimensions // 1000) * 1000, max(digits, 14))
+        self._directions = table[:digits, :dimensions]
         shape = (count, size.bit_length(), dimensions)
         words = [rng.bit_generator.random_raw(shape) for rng in generators]
         self._random = np.concatenate(words).astype(np.uint32)

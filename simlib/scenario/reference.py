@@ -3,8 +3,10 @@
 import ast
 import inspect
 import textwrap
+from collections import ChainMap
 from collections.abc import Iterator
 from contextlib import suppress
+from functools import cache
 from itertools import pairwise
 
 from simlib.core.kind import Kind, show
@@ -47,7 +49,7 @@ def _about(name: str, kind: type[Kind]) -> str:
 
 
 def _settings(kind: type[Kind]) -> Iterator[tuple[str, str, str]]:
-    meanings = _docstrings(kind)
+    meanings = ChainMap(*(_docstrings(each) for each in kind.__mro__ if issubclass(each, Kind)))
     for name, field in kind.model_fields.items():
         default = (
             "required"
@@ -57,15 +59,15 @@ def _settings(kind: type[Kind]) -> Iterator[tuple[str, str, str]]:
         yield name, default, " ".join((field.description or meanings.get(name, "")).split())
 
 
-def _docstrings(kind: type[Kind]) -> dict[str, str]:
+@cache
+def _docstrings(owner: type[Kind]) -> dict[str, str]:
     """Read each setting's docstring. pydantic could, but it would then do so in every job."""
     found = {}
-    for owner in [each for each in reversed(kind.__mro__) if issubclass(each, Kind)]:
-        with suppress(OSError, SyntaxError):  # a class that was made without a source of its own
-            for pair in pairwise(ast.walk(ast.parse(textwrap.dedent(inspect.getsource(owner))))):
-                match pair:
-                    case ast.AnnAssign(ast.Name(name)), ast.Expr(ast.Constant(str(text))):
-                        found[name] = text
+    with suppress(OSError, SyntaxError):  # a class that was made without a source of its own
+        for pair in pairwise(ast.walk(ast.parse(textwrap.dedent(inspect.getsource(owner))))):
+            match pair:
+                case ast.AnnAssign(ast.Name(name)), ast.Expr(ast.Constant(str(text))):
+                    found[name] = text
     return found
 
 
