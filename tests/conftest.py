@@ -1,9 +1,12 @@
+import gc
+
 import numpy as np
 import pytest
 from hypothesis import HealthCheck, settings
 
 from simlib.engine.reproducible import reproducible
 
+gc.set_threshold(100_000)  # imports make many objects and no garbage
 settings.register_profile(
     "seeded",
     derandomize=True,
@@ -13,6 +16,11 @@ settings.register_profile(
     suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("seeded")
+
+
+def pytest_collection_finish():
+    """Spare the garbage collector the libraries' objects, of which there are about a million."""
+    gc.freeze()
 
 
 @pytest.fixture

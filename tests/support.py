@@ -74,10 +74,19 @@ def assert_close(found, expected, tolerance):
     np.testing.assert_allclose(found, expected, rtol=tolerance, atol=tolerance * scale)
 
 
-def assert_equals_refits(learner, data, rng, tolerance):
+def a_few(splits, n):
+    """Return the first splits and a few later ones, and their places among all the predictions."""
+    chosen = np.union1d(np.arange(splits.total)[:4], np.linspace(0, splits.total - 1, 4, dtype=int))
+    listed = [(splits.train(s, n), splits.test(s)) for s in chosen]
+    return pack([listed], n), splits.test_slots(chosen)
+
+
+def assert_equals_refits(learner, data, rng, tolerance, *, all_splits=True):
+    """Without `all_splits`, the shortcut still answers them all, but only a few are refitted."""
     fast, plain = learner.share(data), Fits(learner, data)
     for splits in every_kind_of_split(data, rng):
-        found, expected = fast.held_out(splits), plain.held_out(splits)
+        refitted, slots = (splits, slice(None)) if all_splits else a_few(splits, data.n)
+        found, expected = fast.held_out(splits).take(slots), plain.held_out(refitted)
         assert_close(numbers(found), numbers(expected), tolerance)
         if data.classes:
             np.testing.assert_array_equal(found.value, expected.value)

@@ -1,5 +1,9 @@
-"""Every population x learner x scheme x metric works, or is refused up front with the reason."""
+"""Every population x learner x scheme x metric works, or is refused up front with the reason.
 
+The quick tests take the families two at a time, and the slow ones three at a time.
+"""
+
+from functools import cache
 from itertools import product
 from pathlib import Path
 
@@ -7,10 +11,13 @@ import pytest
 
 import simlib
 from simlib.scenario.catalog import Catalog
+from simlib.scenario.entries import expand
 from simlib.scenario.model import load_scenario
+from tests.support import slow
 
 PLUGIN = Path(__file__).parents[1] / "docs/examples/my_kinds.py"
-KINDS = Catalog([PLUGIN]).kinds
+CATALOG = Catalog([PLUGIN])
+BASE = {"n": 48, "replicates": 2, "resplit_every": 0, "plugins": PLUGIN}
 NEAR = {"kind": "knn", "neighbors": 2}
 TWO_FOLDS = {"kind": "kfold", "folds": 2}
 # What a kind needs, or what keeps it quick. A new kind with neither joins by itself.
@@ -64,54 +71,97 @@ SETTINGS = {
 SCORERS = {"sklearn": [{"scorer": "neg_max_error"}]}
 
 # A scheme tells populations apart only by their classes, groups and times.
-SHAPES = [
+INDEPENDENT = [
     {"kind": "linear"},
     {"kind": "gaussian_classes", "classes": 2},
     {"kind": "gaussian_classes", "classes": 3},
+]
+DEPENDENT = [
     *({"kind": "grouped", **each} for each in SETTINGS["grouped"]),
     {"kind": "time_series"},
 ]
+DIFFERENCE = {"kind": "difference", **SETTINGS["difference"][0]}
+BY_GROUP = ["group_kfold", "group_holdout", "leave_group_out", "recommended"]
+BY_TIME = ["last_block", "blocked_kfold", "forward_chain", "recommended"]
 pytestmark = pytest.mark.filterwarnings("ignore:scenario")
 
 
 def entries(family):
     settings = SCORERS if family == "metrics" else SETTINGS
-    return [{"kind": name, **each} for name in KINDS[family] for each in settings.get(name, [{}])]
+    return [
+        {"kind": name, **each}
+        for name in CATALOG.kinds[family]
+        for each in settings.get(name, [{}])
+    ]
 
 
-def suitable_for(data):
-    """Return a scenario with every learner, scheme and metric that the population takes."""
-    scenario = {"n": 48, "replicates": 2, "resplit_every": 0, "data": data, "plugins": PLUGIN}
-    suitable = {"learners": [], "metrics": []}
+@pytest.fixture(autouse=True)
+def _one_pilot(monkeypatch):
+    """More pilot datasets would only choose a sampled truth's size better."""
+    monkeypatch.setattr("simlib.engine.truth.oracle._PILOTS", 1)
+
+
+@cache
+def suitable(classes):
+    """Return the learners and metrics for regression, two classes or more. Others are refused."""
+    data = {"kind": "gaussian_classes", "classes": classes} if classes else "linear"
+    found = {"learners": [], "metrics": []}
     for family, other in [("learners", {"metrics": None}), ("metrics", {"learners": "baseline"})]:
         for entry in entries(family):
             try:
-                load_scenario(scenario | other | {"schemes": "holdout", family: entry})
-                suitable[family].append(entry)
+                load_scenario(BASE | other | {"data": data, "schemes": "holdout", family: entry})
+                found[family].append(entry)
             except simlib.InputError as error:
                 assert "is for" in str(error) or "two classes" in str(error)  # noqa: PT017
-    return scenario | suitable | {"schemes": entries("schemes")}
+    return found
+
+
+def everything_for(data):
+    """Return a scenario with every learner, scheme and metric that the population takes."""
+    classes = expand("data", data, CATALOG)[0].kind.class_count()
+    return BASE | suitable(min(classes, 3)) | {"data": data, "schemes": entries("schemes")}
 
 
 @pytest.mark.parametrize("data", entries("data"), ids=str)
+def test_every_population_has_a_truth_for_every_learner_and_every_metric(data):
+    scenario = everything_for(data)
+    holdout = {"kind": "holdout", "refit": data in DEPENDENT}  # a kept model has a truth too
+    check(scenario | {"schemes": holdout, "metrics": None})
+    linear = "lda" if {"kind": "lda"} in scenario["learners"] else "ridge"
+    check(scenario | {"schemes": TWO_FOLDS, "learners": ["baseline", linear, NEAR]})
+
+
+@pytest.mark.parametrize(
+    "data", [each if each in INDEPENDENT else slow(each) for each in entries("data")], ids=str
+)
 def test_every_learner_has_a_truth_for_every_metric(data):
-    schemes = ["holdout", {"kind": "holdout", "refit": False}, {"kind": "recommended", "fits": 2}]
-    check(suitable_for(data) | {"schemes": schemes})
+    check(everything_for(data) | {"schemes": {"kind": "recommended", "fits": 2}})
 
 
-@pytest.mark.parametrize("data", SHAPES, ids=str)
-def test_every_scheme_takes_every_learner_and_every_metric(data):
-    scenario = suitable_for(data)
+@pytest.mark.parametrize("data", INDEPENDENT[:2], ids=str)
+def test_every_scheme_takes_every_learner(data):
+    check(everything_for(data) | {"metrics": None})
+
+
+@pytest.mark.parametrize("data", INDEPENDENT, ids=str)
+def test_every_scheme_takes_every_metric(data):
+    check(everything_for(data) | {"learners": ["baseline", DIFFERENCE]})
+
+
+@pytest.mark.parametrize("data", DEPENDENT, ids=str)
+def test_dependent_rows_meet_every_scheme_and_their_own_meet_every_learner_and_metric(data):
+    scenario = everything_for(data)
+    check(scenario | {"learners": ["baseline", DIFFERENCE], "metrics": None})
+    names = BY_GROUP if data["kind"] == "grouped" else BY_TIME
+    scenario["schemes"] = [each for each in entries("schemes") if each["kind"] in names]
     check(scenario | {"metrics": None})
-    check(
-        scenario | {"learners": ["baseline", {"kind": "difference", **SETTINGS["difference"][0]}]}
-    )
+    check(scenario | {"learners": ["baseline", DIFFERENCE]})
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("data", SHAPES[:2], ids=str)
+@pytest.mark.parametrize("data", INDEPENDENT[:2], ids=str)
 def test_every_combination(data):
-    check(suitable_for(data))
+    check(everything_for(data))
 
 
 def check(scenario):

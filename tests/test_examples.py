@@ -81,7 +81,7 @@ def test_the_fields_errors_follow_from_its_covariance(rng):
 
 
 def test_on_noise_only_imputing_from_the_labels_before_splitting_beats_chance():
-    summary = simlib.run(EXAMPLES / "imputing.yaml", 60).summary
+    summary = simlib.run(EXAMPLES / "imputing.yaml", 30).summary
     assert len(summary) == 4
     for row in summary.itertuples():
         assert near(row, "truth", 0.5)

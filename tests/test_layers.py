@@ -3,6 +3,7 @@
 import ast
 import re
 from collections import defaultdict
+from functools import cache
 from graphlib import CycleError, TopologicalSorter
 from itertools import zip_longest
 from pathlib import Path
@@ -14,7 +15,12 @@ ROOT = Path(__file__).parents[1]
 UPWARD = {("results", "report")}
 
 
+@cache
 def imports(package):
+    return list(each_import(package))
+
+
+def each_import(package):
     """(importer, imported), each as the parts of its name below the package."""
     for path in package.rglob("[!_]*.py"):
         own = path.relative_to(package).with_suffix("").parts

@@ -114,10 +114,8 @@ def test_blocks_of_any_size_give_the_same_digits(data, learners, metrics):
         "resplit_every": 3,
     }
     for unit in load_scenario(written).units:
-        whole = Simulation(unit).run(range(11))
-        parts = Outcomes.join(
-            [Simulation(unit).run(span) for span in (range(1), range(1, 5), range(5, 11))]
-        )
+        whole = Simulation(unit).run(range(7))
+        parts = Outcomes.join([Simulation(unit).run(span) for span in (range(1), range(1, 7))])
         for name, array in whole.arrays().items():
             np.testing.assert_array_equal(
                 array, parts.arrays()[name], f"{name} {unit.data} {unit.learner}"

@@ -142,10 +142,10 @@ def test_truths_agree_with_brute_force(data, learner):
     truth, error = Oracle(population, 80, learner, "2").truths(fits, listed, streams.child("truth"))
     test = population.datasets(20_000, Streams("3", range(12)))
     said = [fits.predict(slice(None), X[None]) for X in test.X]
-    for index, theirs in enumerate(THEIRS.values()):
-        scores = list(map(theirs, test.y, said))
+    for index, metric in enumerate(listed):
+        scores = list(map(metric.score, test.y, said))
         reach = 4 * np.hypot(np.std(scores, ddof=1) / 12**0.5, error[index, 0])
-        assert truth[index, 0] == pytest.approx(np.mean(scores), abs=reach), listed[index]
+        assert truth[index, 0] == pytest.approx(np.mean(scores), abs=reach), metric
 
 
 @pytest.mark.parametrize(

@@ -54,9 +54,14 @@ def stored_run(folder, **changes):
     return folder
 
 
+@pytest.fixture(scope="module")
+def two_runs(tmp_path_factory):
+    return [stored_run(tmp_path_factory.mktemp("runs") / "run", seed=seed) for seed in (0, 1)]
+
+
 @pytest.mark.parametrize("name", FILES.values())
-def test_a_file_from_another_run_is_refused(tmp_path, name):
-    own, other = stored_run(tmp_path / "own"), stored_run(tmp_path / "other", seed=1)
+def test_a_file_from_another_run_is_refused(two_runs, tmp_path, name):
+    own, other = shutil.copytree(two_runs[0], tmp_path / "own"), two_runs[1]
     simlib.load(own)
     shutil.copy(other / name, own)
     with pytest.raises(simlib.InputError, match=r"not from the same run.*Run the study again"):
@@ -70,8 +75,8 @@ def test_a_summary_from_another_run_is_refused_without_digests_too(tmp_path):
         simlib.load(path.parent)
 
 
-def test_a_loaded_result_never_reads_a_later_runs_replicates(tmp_path):
-    own, other = stored_run(tmp_path / "own"), stored_run(tmp_path / "other", seed=1)
+def test_a_loaded_result_never_reads_a_later_runs_replicates(two_runs, tmp_path):
+    own, other = shutil.copytree(two_runs[0], tmp_path / "own"), two_runs[1]
     result = simlib.load(own)
     (own / "replicates.parquet").touch()
     assert len(result.replicates_of(learner="ols")) == 48

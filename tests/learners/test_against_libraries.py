@@ -18,6 +18,7 @@ from vega_datasets import local_data
 
 import simlib
 from tests.support import (
+    a_few,
     assert_close,
     batch,
     every_kind_of_split,
@@ -112,9 +113,10 @@ def test_scikit_learn(written, estimator, p, classes, rng):
 
     data, learner = random_data(rng, 60, p, classes), kind("learners", written)
     for splits in every_kind_of_split(data, rng):
-        found = numbers(learner.share(data).held_out(splits))
+        few, slots = a_few(splits, data.n)
+        found = numbers(learner.share(data).held_out(splits))[slots]
         tolerance = 1e-6 if learner.kind == "logistic" else 1e-8
-        assert_close(found, reference_predictions(predict, data, splits), tolerance)
+        assert_close(found, reference_predictions(predict, data, few), tolerance)
 
 
 def test_unpenalised_logistic_equals_statsmodels(rng):

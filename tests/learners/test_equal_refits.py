@@ -1,5 +1,7 @@
 """Every shortcut equals refitting, on odd shapes and ill-conditioned data."""
 
+from itertools import cycle
+
 import numpy as np
 import pytest
 from hypothesis import example, given
@@ -33,6 +35,7 @@ CLASSIFIERS = [
     {"kind": "forest", "trees": 3, "min_leaf": 1},
 ]
 FLAWS = ["none", "constant", "copy", "sum", "scales", "offset", "whole", "lone", "twins", "near"]
+WIDTHS, CLASS_COUNTS = [30, 9, 5, 3, 2, 1], [2, 3, 2, 4]
 
 
 def spoil(X, flaw, rng):
@@ -61,30 +64,50 @@ def spoil(X, flaw, rng):
 
 shapes = {
     "n": st.integers(6, 45),
-    "p": st.sampled_from([1, 2, 3, 5, 9, 30]),
+    "p": st.sampled_from(sorted(WIDTHS)),
     "flaw": st.sampled_from(FLAWS),
     "seed": st.integers(0, 2**32),
 }
 
 
-def check(written, n, p, classes, flaw, seed):
+def check(written, n, p, classes, flaw, seed, **options):
     rng, learner = np.random.default_rng(seed), kind("learners", written)
     data = random_data(rng, n, p, classes)
     data = batch(spoil(data.X[0], flaw, rng), data.y[0], classes)
-    assert_equals_refits(learner, data, rng, ITERATIVE if learner.kind == "logistic" else DIRECT)
+    tolerance = ITERATIVE if learner.kind == "logistic" else DIRECT
+    assert_equals_refits(learner, data, rng, tolerance, **options)
+
+
+def check_each_flaw(written, class_counts):
+    """Check each flaw once and each width at least once, paired differently for each learner."""
+    rng = np.random.default_rng(list(str(written).encode()))
+    for flaw, p, classes in zip(rng.permutation(FLAWS), cycle(WIDTHS), cycle(class_counts)):
+        check(written, int(rng.integers(6, 46)), p, classes, flaw, rng.integers(2**32))
 
 
 @pytest.mark.parametrize("written", REGRESSORS, ids=str)
-@given(**shapes)
-@example(n=10, p=70, flaw="twins", seed=0)
-@example(n=43, p=70, flaw="scales", seed=0)
-def test_regression(written, n, p, flaw, seed):
-    check(written, n, p, 0, flaw, seed)
+def test_regression(written):
+    check_each_flaw(written, [0])
+    check(written, 10, 70, 0, "twins", 0)
+    check(written, 43, 70, 0, "scales", 0)
 
 
 @pytest.mark.parametrize("written", CLASSIFIERS, ids=str)
-@given(classes=st.sampled_from([2, 2, 3, 4]), **shapes)
-def test_classification(written, classes, n, p, flaw, seed):
+def test_classification(written):
+    check_each_flaw(written, CLASS_COUNTS)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("written", REGRESSORS, ids=str)
+@given(**shapes)
+def test_regression_on_more_shapes(written, n, p, flaw, seed):
+    check(written, n, p, 0, flaw, seed)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("written", CLASSIFIERS, ids=str)
+@given(classes=st.sampled_from(CLASS_COUNTS), **shapes)
+def test_classification_on_more_shapes(written, classes, n, p, flaw, seed):
     check(written, n, p, classes, flaw, seed)
 
 
@@ -112,7 +135,7 @@ def test_polynomial(n, p, degree, intercept, flaw, seed):
     ids=str,
 )
 def test_at_a_size_where_blocked_paths_start(written, classes):
-    check(written, 700, 12, classes, "none", 1)
+    check(written, 700, 12, classes, "none", 1, all_splits=False)
 
 
 @pytest.mark.parametrize(
@@ -156,4 +179,5 @@ def assert_takes_the_shortcut(written, data, rng):
     for scheme in ["loo", "kfold", {"kind": "bootstrap", "resamples": 3}]:
         _, refit = learner.share(data).shortcut(kind("schemes", scheme).splits(data, STREAMS))
         assert not refit.any()
-    assert_equals_refits(learner, data, rng, ITERATIVE if learner.kind == "logistic" else DIRECT)
+    tolerance = ITERATIVE if learner.kind == "logistic" else DIRECT
+    assert_equals_refits(learner, data, rng, tolerance, all_splits=False)

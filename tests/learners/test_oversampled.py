@@ -3,7 +3,7 @@ import pytest
 from scipy.spatial.distance import cdist
 
 import simlib
-from tests.support import assert_equals_refits, batch, kind, random_data
+from tests.support import assert_equals_refits, batch, kind, random_data, slow
 
 
 @pytest.mark.parametrize("classes", [2, 4])
@@ -27,8 +27,15 @@ def test_new_rows_lie_between_a_row_and_one_of_its_nearest(rng):
     assert away.min() > 0
 
 
-@pytest.mark.parametrize("when", ["inside", "before"])
-@pytest.mark.parametrize(("method", "step"), [("copies", "RandomOverSampler"), ("smote", "SMOTE")])
+@pytest.mark.parametrize(
+    ("method", "step", "when"),
+    [
+        ("copies", "RandomOverSampler", "before"),
+        ("smote", "SMOTE", "inside"),
+        slow("copies", "RandomOverSampler", "inside"),
+        slow("smote", "SMOTE", "before"),
+    ],
+)
 def test_on_average_it_is_imbalanced_learns(method, step, when):
     shared = {"learner": "knn", "when": when}
     ours = {"kind": "oversampled", "method": method, **shared}

@@ -9,7 +9,13 @@ from sklearn.linear_model import ElasticNet, LogisticRegression
 from simlib.engine.outcomes import Outcomes
 from simlib.engine.simulate import Simulation
 from simlib.scenario.model import load_scenario
-from tests.learners.test_equal_refits import assert_takes_the_shortcut, check, shapes
+from tests.learners.test_equal_refits import (
+    CLASS_COUNTS,
+    assert_takes_the_shortcut,
+    check,
+    check_each_flaw,
+    shapes,
+)
 from tests.support import (
     STREAMS,
     assert_close,
@@ -48,9 +54,8 @@ LOGISTICS = [logistic(1, 1), logistic(0.05, 1), logistic(0.5, 0.5), logistic(3, 
 
 
 @pytest.mark.parametrize("written", NETS, ids=str)
-@given(**shapes)
-def test_the_net_equals_refits(written, n, p, flaw, seed):
-    check(written, n, p, 0, flaw, seed)
+def test_the_net_equals_refits(written):
+    check_each_flaw(written, [0])
 
 
 @pytest.mark.parametrize(
@@ -65,9 +70,15 @@ def test_a_weak_logistic_fit_ends_on_nearly_collinear_columns():
 
 
 @pytest.mark.parametrize("written", LOGISTICS, ids=str)
-@given(classes=st.sampled_from([2, 2, 3, 4]), **shapes)
-def test_logistic_equals_refits(written, classes, n, p, flaw, seed):
-    check(written, n, p, classes, flaw, seed)
+def test_logistic_equals_refits(written):
+    check_each_flaw(written, CLASS_COUNTS)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("written", [*NETS, *LOGISTICS], ids=str)
+@given(classes=st.sampled_from(CLASS_COUNTS), **shapes)
+def test_both_on_more_shapes(written, classes, n, p, flaw, seed):
+    check(written, n, p, classes if written in LOGISTICS else 0, flaw, seed)
 
 
 @pytest.mark.filterwarnings("ignore:Objective did not converge")
@@ -75,7 +86,7 @@ def test_logistic_equals_refits(written, classes, n, p, flaw, seed):
 @pytest.mark.parametrize("written", NETS, ids=str)
 def test_the_net_is_scikit_learns(written, features, rng):
     data, learner = table(features, rng), kind("learners", written)
-    assert_equals_refits(learner, data, rng, 1e-8)
+    assert_equals_refits(learner, data, rng, 1e-8, all_splits=False)
 
     def predict(X, y, tested):
         twin = ElasticNet(learner.alpha, l1_ratio=learner.l1_ratio, tol=1e-14, max_iter=10**6)
@@ -93,7 +104,7 @@ def test_the_net_is_scikit_learns(written, features, rng):
 @pytest.mark.parametrize("written", [logistic(1, 1), logistic(0.5, 0.5)], ids=str)
 def test_logistic_is_scikit_learns(written, features, classes, rng):
     data, learner = table(features, rng, classes), kind("learners", written)
-    assert_equals_refits(learner, data, rng, 1e-6)
+    assert_equals_refits(learner, data, rng, 1e-6, all_splits=False)
     twin = LogisticRegression(
         C=1 / learner.alpha,
         l1_ratio=learner.l1_ratio,

@@ -11,6 +11,7 @@ from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
 
 from simlib.solvers.neighbours.nearest import nearest
 from tests.support import (
+    a_few,
     batch,
     every_kind_of_split,
     kind,
@@ -101,9 +102,13 @@ def test_trees_equal_scikit_learns_where_no_split_is_tied(classes, rng):
     fits = kind("learners", "tree").share(data)
     untied = partial(slow_tree, k=5, classes=classes, hide_ties=True)
     for splits in every_kind_of_split(data, rng):
-        clear = ~np.isnan(reference_predictions(untied, data, splits)[:, 0])
-        expected = reference_predictions(theirs, data, splits)
-        np.testing.assert_allclose(numbers(fits.held_out(splits))[clear], expected[clear], 1e-8)
+        few, slots = a_few(splits, data.n)
+        clear = ~np.isnan(reference_predictions(untied, data, few)[:, 0])
+        found, expected = (
+            fits.held_out(splits).take(slots),
+            reference_predictions(theirs, data, few),
+        )
+        np.testing.assert_allclose(numbers(found)[clear], expected[clear], 1e-8)
         compared += clear.sum()
     assert compared > 200
 

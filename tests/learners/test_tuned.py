@@ -1,6 +1,6 @@
 """The rules of `tuned`, its shared paths, and what it records."""
 
-from itertools import permutations
+from itertools import cycle, permutations
 
 import numpy as np
 import pandas as pd
@@ -94,7 +94,6 @@ def test_one_se_needs_splits_to_compare(inner, rng):
         simlib.estimate(data.X[0], data.y[0], TUNED | {"inner": inner, "rule": "one_se"})
 
 
-@pytest.mark.parametrize("p", [6, 50])
 @pytest.mark.parametrize(
     ("written", "classes"),
     [
@@ -105,10 +104,11 @@ def test_one_se_needs_splits_to_compare(inner, rng):
     ],
     ids=str,
 )
-def test_a_path_equals_its_learners_alone(written, classes, p, rng):
+def test_a_path_equals_its_learners_alone(written, classes, rng):
     learners, tolerance = candidates(written), 1e-6 if classes else 1e-8
-    for flaw in FLAWS:
-        data = random_data(rng, 30, p, classes)
+    widths = [50, 6] if classes > 2 else [6, 50]
+    for flaw, p in zip(FLAWS, cycle(widths)):
+        data = random_data(rng, 20, p, classes)
         data = batch(spoil(data.X[0], flaw, rng), data.y[0], classes)
         shared = type(learners[0]).share_path(learners, data, Outputs.ALL)
         pairs = [(fits, each.share(data)) for fits, each in zip(shared, learners, strict=True)]

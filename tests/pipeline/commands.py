@@ -1,16 +1,17 @@
 """Running the commands as a user does, each in a process of its own.
 
-The processes are forked from one that has already imported simlib and Snakemake, which would
-otherwise take most of these tests' time. The jobs that Snakemake starts are ordinary processes.
+The processes, and the jobs that Snakemake starts, are forked from one that has already imported
+simlib and Snakemake. The imports would otherwise take most of these tests' time.
 """
 
-import multiprocessing
-import os
+import atexit
+import shlex
+import socket
 import subprocess
+import sys
 import tempfile
-from multiprocessing import forkserver
+from functools import cache
 from pathlib import Path
-from unittest.mock import patch
 
 ROOT = Path(__file__).parents[2]
 SCENARIO = """
@@ -25,10 +26,6 @@ schemes: [{kind: kfold, folds: 3}, loo]
 TINY = "{n: 12, replicates: 5, focus: ranking, data: sine, learners: baseline, schemes: loo}"
 SNAKEMAKE = ["snakemake", "--snakefile", ROOT / "Snakefile", "--cores", 1]
 
-_FORKS = multiprocessing.get_context("forkserver")
-_FORKS.set_forkserver_preload(["preloaded"])
-_RUN = "import preloaded; preloaded.run(*arguments)"
-_MODULE = "import runpy, sys; runpy.run_module(sys.argv.pop(1), {}, '__main__', alter_sys=True)"
 _DUE = """
 import sys, pathlib
 from simlib.pipeline.plan import ScenarioPlan
@@ -40,24 +37,35 @@ if not plan.provenance.is_current(and_intact=True):
 """
 
 
+@cache
+def _forking_python():
+    """Start the fork server, and return a program that stands in for Python."""
+    here, folder = Path(__file__).parent, tempfile.TemporaryDirectory()
+    address, program = f"{folder.name}/socket", Path(folder.name, "python")
+    client = shlex.join([sys.executable, "-IS", str(here / "fork_client.py"), address])
+    put(program, f'#!/bin/sh\nexec {client} "$@"').chmod(0o700)
+    with socket.create_server(address, family=socket.AF_UNIX) as listener:
+        words = [sys.executable, "-P", here / "fork_server.py", str(listener.fileno()), program]
+        pipes = dict.fromkeys(["stdin", "stdout"], subprocess.PIPE)
+        server = subprocess.Popen(words, pass_fds=[listener.fileno()], **pipes)
+    atexit.register(folder.cleanup)
+    atexit.register(server.communicate)
+    return program
+
+
+def _run(folder, *words):
+    words = [_forking_python(), *map(str, words)]
+    return subprocess.run(words, cwd=folder, capture_output=True, text=True, timeout=600)
+
+
 def python(folder, code, *words):
     """Do as `python -c CODE WORDS` does in a folder, and return the completed process."""
-    found = [str(Path(__file__).parent), *filter(None, [os.environ.get("PYTHONPATH")])]
-    with patch.dict(os.environ, PYTHONPATH=os.pathsep.join(found)):
-        forkserver.ensure_running()
-    with tempfile.NamedTemporaryFile("r") as out, tempfile.NamedTemporaryFile("r") as errors:
-        argv = ["-c", *map(str, words)]
-        call = {"arguments": (folder, code, argv, [out.name, errors.name], dict(os.environ))}
-        process = _FORKS.Process(target=exec, args=(_RUN, call))
-        process.start()
-        process.join(600)
-        process.kill()
-        return subprocess.CompletedProcess(argv, process.exitcode, out.read(), errors.read())
+    return _run(folder, "-c", code, *words)
 
 
 def command(folder, *words):
     """Do as `python -m WORDS` does in a folder."""
-    return python(folder, _MODULE, *words)
+    return _run(folder, "-m", *words)
 
 
 def succeed(folder, *words):
@@ -72,14 +80,19 @@ def due(folder, *words):
     return {line.split("\t")[0] for line in lines if line.endswith("update pending")}
 
 
+def job_due(folder, scenario, replicates=0, first=""):
+    """Return the arguments of a scenario's `collect` job, or none if it is not due."""
+    planned = python(folder, f"{first}\n{_DUE}", scenario, replicates)
+    assert planned.returncode == 0, planned.stderr
+    return planned.stdout.splitlines()
+
+
 def collect(folder, scenario, replicates=0, first=""):
     """Run a scenario's `collect` job if it is due, without the wait for Snakemake.
 
     The code in `first` runs at the start of each process. Returns the job's process, or None.
     """
-    planned = python(folder, f"{first}\n{_DUE}", scenario, replicates)
-    assert planned.returncode == 0, planned.stderr
-    words = planned.stdout.splitlines()
+    words = job_due(folder, scenario, replicates, first)
     job = f"{first}\nfrom simlib.pipeline.steps import main; main()"
     return python(folder, job, "collect", *words) if words else None
 

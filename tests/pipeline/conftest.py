@@ -1,7 +1,6 @@
 import fcntl
 import os
 import shutil
-from multiprocessing import forkserver
 
 import pytest
 
@@ -39,10 +38,3 @@ def finished(tmp_path, tmp_path_factory):
             succeed(folder, "snakemake", "--cores", 2)
             folder.rename(shared)
     return shutil.copytree(shared, tmp_path / "checkout")
-
-
-@pytest.fixture(scope="session", autouse=True)
-def _end_the_fork_server():
-    """Wait for it, so that it leaves nothing behind and its processor time counts as the tests'."""
-    yield
-    forkserver._forkserver._stop()

@@ -9,7 +9,7 @@ import pandas as pd
 import pytest
 
 import simlib
-from tests.pipeline.commands import SNAKEMAKE, TINY, collect, put, succeed
+from tests.pipeline.commands import SNAKEMAKE, TINY, collect, job_due, put, succeed
 
 PLUGIN = """
 import importlib, pathlib
@@ -75,21 +75,44 @@ def write(folder, name, value):
     os.utime(path, (1e9, 1e9))
 
 
-def test_random_edits(tmp_path, monkeypatch):
-    """Each file is edited once, in a random order, and one edit is taken back."""
+@pytest.fixture
+def study(tmp_path, monkeypatch):
     monkeypatch.setattr(sys, "path", list(sys.path))
-    rng, seen, names = random.Random(0), [], [*FILES, "folder/new.txt"]
     for name in FILES:
         write(tmp_path, name, 2)
+    return tmp_path
+
+
+def truths_after_a_run(study):
+    """Bring the tables up to date, check them against a fresh run, and return their truths."""
+    collect(study, "study.yaml")
+    stored, fresh = simlib.load(study / "results/study"), simlib.run(study / "study.yaml")
+    pd.testing.assert_frame_equal(stored.replicates, fresh.replicates, check_exact=True)
+    assert not stored.summary.failed.any()
+    return stored.summary.truth
+
+
+def test_each_edit_makes_the_job_due_until_it_is_taken_back(study):
+    before = truths_after_a_run(study)
+    for name in FILES:
+        write(study, name, 3)
+        assert job_due(study, "study.yaml"), name
+        write(study, name, 2)
+    assert not job_due(study, "study.yaml")
+    for name in ["folder/new.txt", "parent.py"]:  # one for each learner
+        write(study, name, 3)
+    assert (truths_after_a_run(study) != before).all()
+
+
+@pytest.mark.slow
+def test_random_edits(study):
+    """Each file is edited once, in a random order, and one edit is taken back."""
+    rng, seen, names = random.Random(0), [], [*FILES, "folder/new.txt"]
     edits = [(name, rng.randint(3, 9)) for name in names]
     rng.shuffle(edits)
     for name, value in [("study.yaml", 2), *edits, (rng.choice(names), 2)]:
-        write(tmp_path, name, value)
-        collect(tmp_path, "study.yaml")
-        stored, fresh = simlib.load(tmp_path / "results/study"), simlib.run(tmp_path / "study.yaml")
-        pd.testing.assert_frame_equal(stored.replicates, fresh.replicates, check_exact=True)
-        assert not stored.summary.failed.any()
-        seen.append(tuple(stored.summary.truth))
+        write(study, name, value)
+        seen.append(tuple(truths_after_a_run(study)))
     assert len(set(seen[:-1])) == len(edits) + 1  # so that every edit mattered
 
 

@@ -11,7 +11,7 @@ import pytest
 
 import simlib
 from simlib.files import data_files
-from tests.pipeline.commands import SNAKEMAKE, collect, due, edit, succeed
+from tests.pipeline.commands import SNAKEMAKE, collect, due, edit, job_due, succeed
 
 PLUGIN = """
 import ctypes, os, pathlib, sqlite3, subprocess
@@ -46,22 +46,23 @@ schemes: holdout
 # The file, from the folder above the study, and an expression that reads it.
 READERS = {
     "parquet": ("study/x.parquet", "pd.read_parquet(HERE / 'x.parquet').x[0]"),
-    "parquet outside": ("far/x.parquet", "pd.read_parquet(f'{UP}/far/x.parquet').x[0]"),
-    "a dataset outside": ("far/parts/0.parquet", "pd.read_parquet(f'{UP}/far/parts').x[0]"),
-    "a memory map": ("far/x.bin", "np.memmap(f'{UP}/far/x.bin', float)[0]"),
+    "parquet outside": ("a/x.parquet", "pd.read_parquet(f'{UP}/a/x.parquet').x[0]"),
+    "a dataset outside": ("b/parts/0.parquet", "pd.read_parquet(f'{UP}/b/parts').x[0]"),
+    "a memory map": ("c/x.bin", "np.memmap(f'{UP}/c/x.bin', float)[0]"),
     "sqlite": (
-        "far/x.db",
-        "sqlite3.connect(f'file:{UP}/far/x.db?mode=ro', uri=True).execute('select x from t')"
+        "d/x.db",
+        "sqlite3.connect(f'file:{UP}/d/x.db?mode=ro', uri=True).execute('select x from t')"
         ".fetchone()[0]",
     ),
-    "C, in a subfolder": ("study/a/b/7.bin", "by_c(f'{UP}/study/a/b/{3 + 4}.bin')"),
+    "C, in a subfolder": ("study/i/j/7.bin", "by_c(f'{UP}/study/i/j/{3 + 4}.bin')"),
     "C, by a setting": ("far/x.bin", "by_c(self.source)"),
-    "C, by a literal": ("far/x.bin", "by_c('../../far/x.bin')"),
-    "C, by pathlib": ("far/x.bin", "by_c(str(HERE.parent / 'far' / 'x.bin'))"),
-    "C, by os.path": ("far/7.bin", "by_c(os.path.join(UP, 'far', f'{3 + 4}.bin'))"),
-    "C, from beside": ("far/x.bin", "by_c(f'{os.path.dirname(__file__)}/../far/x.bin')"),
-    "a program": ("far/x.txt", "subprocess.check_output(['cat', f'{UP}/far/x.txt'])"),
+    "C, by a literal": ("e/x.bin", "by_c('../../e/x.bin')"),
+    "C, by pathlib": ("f/x.bin", "by_c(str(HERE.parent / 'f' / 'x.bin'))"),
+    "C, by os.path": ("g/7.bin", "by_c(os.path.join(UP, 'g', f'{3 + 4}.bin'))"),
+    "C, from beside": ("h/x.bin", "by_c(f'{os.path.dirname(__file__)}/../h/x.bin')"),
+    "a program": ("k/x.txt", "subprocess.check_output(['cat', f'{UP}/k/x.txt'])"),
 }
+UNREAD = ["other/x.bin", "study/notes.txt"]
 
 
 def save(path, value):
@@ -90,13 +91,36 @@ def prediction(folder, scenario="s.yaml"):
     return round(simlib.load(folder / "results/s").summary.truth[0] ** 0.5, -2)
 
 
-@pytest.mark.parametrize(("file", "expression"), READERS.values(), ids=READERS)
-def test_an_edit_is_seen(tmp_path, file, expression):
-    study = new_study(tmp_path, expression)
-    (work := tmp_path / "work/here").mkdir(parents=True)
-    for value in (100, 200):
-        save(tmp_path / file, value)
-        assert prediction(work, study / "s.yaml") == value
+@pytest.fixture(scope="module")
+def read_in_every_way(tmp_path_factory):
+    """The folder above a finished study, whose learner adds up what all the readers read."""
+    root = tmp_path_factory.mktemp("readers")
+    study = new_study(root, " + ".join(f"float({each})" for _, each in READERS.values()))
+    for file in [*UNREAD, *(file for file, _ in READERS.values())]:
+        save(root / file, 100)
+    (work := root / "work/here").mkdir(parents=True)
+    assert prediction(work, study / "s.yaml") == 100 * len(READERS)
+    return root
+
+
+def is_due_after_editing(root, file):
+    before = (root / file).read_bytes()
+    save(root / file, 200)
+    try:
+        return bool(job_due(root / "work/here", root / "study/s.yaml"))
+    finally:
+        (root / file).write_bytes(before)
+
+
+@pytest.mark.parametrize("reader", READERS)
+def test_an_edit_is_seen(read_in_every_way, reader):
+    assert is_due_after_editing(read_in_every_way, READERS[reader][0])
+
+
+@pytest.mark.parametrize("file", UNREAD)
+def test_an_edit_to_another_file_is_not(read_in_every_way, file):
+    """Otherwise one reader's file could be seen thanks to another reader."""
+    assert not is_due_after_editing(read_in_every_way, file)
 
 
 def test_snakemake_runs_the_job_that_read_an_edited_file(tmp_path):

@@ -1,8 +1,6 @@
 """Every command overwrites or deletes only what it wrote itself."""
 
 import os
-import subprocess
-import sys
 
 import pandas as pd
 import pytest
@@ -11,7 +9,17 @@ from typer.testing import CliRunner
 import simlib
 from simlib.cli import app
 from simlib.files.owned import Owned
-from tests.pipeline.commands import ROOT, SNAKEMAKE, TINY, command, contents, due, put, succeed
+from tests.pipeline.commands import (
+    ROOT,
+    SNAKEMAKE,
+    TINY,
+    command,
+    contents,
+    due,
+    put,
+    python,
+    succeed,
+)
 
 
 def write(owned, **files):
@@ -118,6 +126,17 @@ def test_replay_and_advise_leave_the_users_files(tmp_path, monkeypatch, rng):
         assert CliRunner().invoke(app, words).exit_code == 0
 
 
+# Root may write anywhere, unless it gives up all of its capabilities.
+WITHOUT_ROOTS_RIGHTS = """
+import ctypes, os, runpy, sys
+
+if os.geteuid() == 0:
+    version_and_process, nothing = (ctypes.c_uint32 * 2)(0x20080522, 0), (ctypes.c_uint32 * 6)()
+    assert ctypes.CDLL(None).capset(version_and_process, nothing) == 0
+runpy.run_module(sys.argv.pop(1), run_name="__main__", alter_sys=True)
+"""
+
+
 @pytest.mark.parametrize(
     ("locked", "folders", "run"),
     [
@@ -132,10 +151,7 @@ def test_a_read_only_folder_is_refused_in_one_line(tmp_path, locked, folders, ru
         (tmp_path / name).mkdir(parents=True)
     for path in [tmp_path / locked, *(tmp_path / locked).rglob("*")]:
         path.chmod(0o555)
-    # Root may write anywhere, unless it gives up that right.
-    as_user = ["setpriv", "--bounding-set=-dac_override"] if os.geteuid() == 0 else []
-    words = [*as_user, sys.executable, "-m", *run]
-    done = subprocess.run(words, cwd=tmp_path, capture_output=True, text=True)
+    done = python(tmp_path, WITHOUT_ROOTS_RIGHTS, *run)
     assert done.returncode == 1
     assert "Traceback" not in done.stderr
     assert done.stderr.splitlines()[-1].startswith(f"Error: {tmp_path / locked} is read-only.")

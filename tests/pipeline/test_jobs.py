@@ -53,9 +53,10 @@ def test_a_long_job_shows_its_progress_now_and_then(tmp_path, monkeypatch, capsy
     ]
 
 
-def test_a_jobs_memory_does_not_grow_with_its_replicates(tmp_path):
+def test_a_jobs_memory_does_not_grow_with_its_replicates(tmp_path, monkeypatch):
+    monkeypatch.setattr("simlib.engine.pacing._STEP_ROWS", 2**12)
     unit, peaks = load_scenario(BASE).units[0], []
-    for count in (1, 35_000, 140_000):
+    for count in (1, 4_400, 17_600):
         tracemalloc.start()
         raw_store(tmp_path / str(count), unit).fill(unit, range(count))
         peaks.append(tracemalloc.get_traced_memory()[1])

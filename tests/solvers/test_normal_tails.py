@@ -26,11 +26,17 @@ def test_the_outermost_words_get_their_own_quantiles():
     np.testing.assert_allclose(found, ndtri((words + 0.5) / 2**32), rtol=1e-9)
 
 
-@pytest.mark.parametrize("power", [2, 8, 12])
-def test_high_moments_are_unbiased(power, rng):
-    draws = (SobolSource([rng], 1, 2**18, 1).normal(1) for _ in range(200))
-    means = np.array([np.mean(np.square(each) ** (power // 2)) for each in draws])
-    assert abs(means.mean() - factorial2(power - 1)) < 4 * means.std() / np.sqrt(len(means))
+def test_high_moments_are_unbiased(rng):
+    def moments(z):
+        """Those of order 2, 8 and 12."""
+        fourth = np.square(np.square(z))
+        return np.array([z @ z, fourth @ fourth, np.square(fourth) @ fourth]) / len(z)
+
+    means = np.array(
+        [moments(SobolSource([rng], 1, 2**18, 1).normal(1).ravel()) for _ in range(200)]
+    )
+    errors = means.std(axis=0) / np.sqrt(len(means))
+    assert (np.abs(means.mean(axis=0) - factorial2([1, 7, 11])) < 4 * errors).all()
 
 
 @pytest.mark.parametrize(("features", "degree"), [(1, 5), (2, 8), (5, 2), (6, 4), (30, 2)])

@@ -13,6 +13,7 @@ from simlib.solvers import linalg
 CHECKED = Path(__file__).parent / "checked"
 
 
+@pytest.mark.slow
 def test_the_building_blocks_equal_their_twins_within_bounds():
     command = [sys.executable, "-m", "pytest", "-q", *CHECKED.glob("*_twins.py")]
     environment = os.environ | {"NUMBA_BOUNDSCHECK": "1"}
