@@ -23,6 +23,15 @@ def slow(*values):
     return pytest.param(*values, marks=pytest.mark.slow)
 
 
+def dealt(cases, settings):
+    """Pair each case with each setting. For each case, one setting in turn is quick."""
+    return [
+        (pytest.param if (i - j) % len(settings) == 0 else slow)(case, setting)
+        for i, case in enumerate(cases)
+        for j, setting in enumerate(settings)
+    ]
+
+
 def kind(family, written):
     return expand(family, written, Catalog())[0].kind
 

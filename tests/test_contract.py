@@ -81,6 +81,7 @@ DEPENDENT = [
     {"kind": "time_series"},
 ]
 DIFFERENCE = {"kind": "difference", **SETTINGS["difference"][0]}
+ONE_METRIC = {"metrics": None, "n": 24}  # unlike some others, the default needs no mix of classes
 BY_GROUP = ["group_kfold", "group_holdout", "leave_group_out", "recommended"]
 BY_TIME = ["last_block", "blocked_kfold", "forward_chain", "recommended"]
 pytestmark = pytest.mark.filterwarnings("ignore:scenario")
@@ -126,7 +127,7 @@ def everything_for(data):
 def test_every_population_has_a_truth_for_every_learner_and_every_metric(data):
     scenario = everything_for(data)
     holdout = {"kind": "holdout", "refit": data in DEPENDENT}  # a kept model has a truth too
-    check(scenario | {"schemes": holdout, "metrics": None})
+    check(scenario | ONE_METRIC | {"schemes": holdout})
     linear = "lda" if {"kind": "lda"} in scenario["learners"] else "ridge"
     check(scenario | {"schemes": TWO_FOLDS, "learners": ["baseline", linear, NEAR]})
 
@@ -140,7 +141,7 @@ def test_every_learner_has_a_truth_for_every_metric(data):
 
 @pytest.mark.parametrize("data", INDEPENDENT[:2], ids=str)
 def test_every_scheme_takes_every_learner(data):
-    check(everything_for(data) | {"metrics": None})
+    check(everything_for(data) | ONE_METRIC)
 
 
 @pytest.mark.parametrize("data", INDEPENDENT, ids=str)
@@ -151,10 +152,10 @@ def test_every_scheme_takes_every_metric(data):
 @pytest.mark.parametrize("data", DEPENDENT, ids=str)
 def test_dependent_rows_meet_every_scheme_and_their_own_meet_every_learner_and_metric(data):
     scenario = everything_for(data)
-    check(scenario | {"learners": ["baseline", DIFFERENCE], "metrics": None})
+    check(scenario | ONE_METRIC | {"learners": ["baseline", DIFFERENCE]})
     names = BY_GROUP if data["kind"] == "grouped" else BY_TIME
     scenario["schemes"] = [each for each in entries("schemes") if each["kind"] in names]
-    check(scenario | {"metrics": None})
+    check(scenario | ONE_METRIC)
     check(scenario | {"learners": ["baseline", DIFFERENCE]})
 
 

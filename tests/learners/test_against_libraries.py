@@ -26,6 +26,7 @@ from tests.support import (
     numbers,
     random_data,
     reference_predictions,
+    slow,
 )
 
 
@@ -155,7 +156,7 @@ def test_a_forests_trees_are_scikit_learns_on_the_same_bootstrap_counts(rng):
     assert_close(found, np.mean([each.predict(fresh) for each in trees], axis=0), 1e-8)
 
 
-@pytest.mark.parametrize("classes", [0, 2, 3])
+@pytest.mark.parametrize("classes", [0, slow(2), 3])
 def test_random_features_give_the_same_forest_on_average(classes, rng):
     data, fresh, trees = random_data(rng, 80, 9, classes), rng.normal(size=(20, 9)), 300
     maker = RandomForestClassifier if classes else RandomForestRegressor

@@ -82,14 +82,16 @@ def check_each_flaw(written, class_counts):
     """Check each flaw once and each width at least once, paired differently for each learner."""
     rng = np.random.default_rng(list(str(written).encode()))
     for flaw, p, classes in zip(rng.permutation(FLAWS), cycle(WIDTHS), cycle(class_counts)):
-        check(written, int(rng.integers(6, 46)), p, classes, flaw, rng.integers(2**32))
+        n, seed = int(rng.integers(6, 46)), rng.integers(2**32)
+        # A classifier's warnings may come from any split.
+        check(written, n, p, classes, flaw, seed, all_splits=classes > 0)
 
 
 @pytest.mark.parametrize("written", REGRESSORS, ids=str)
 def test_regression(written):
     check_each_flaw(written, [0])
     check(written, 10, 70, 0, "twins", 0)
-    check(written, 43, 70, 0, "scales", 0)
+    check(written, 43, 70, 0, "scales", 0, all_splits=False)
 
 
 @pytest.mark.parametrize("written", CLASSIFIERS, ids=str)

@@ -1,5 +1,7 @@
 """Large, wide datasets iterate their splits side by side. That equals the usual methods."""
 
+from itertools import product
+
 import numpy as np
 import pytest
 
@@ -12,7 +14,7 @@ from simlib.solvers.logistic.dual import fit_dual
 from simlib.solvers.logistic.primal import fit_primal
 from simlib.solvers.logistic.side_by_side import Outcome
 from tests.learners.test_equal_refits import FLAWS, spoil
-from tests.support import STREAMS, assert_close, batch, kind, numbers, random_data, slow
+from tests.support import STREAMS, assert_close, batch, dealt, kind, numbers, random_data, slow
 
 SCHEMES = [{"kind": "kfold", "folds": 3}, {"kind": "bootstrap", "resamples": 2}, "holdout"]
 SPARSE = [
@@ -20,6 +22,9 @@ SPARSE = [
     {"kind": "lasso", "alpha": 0.003, "intercept": False},
     {"kind": "elastic_net", "alpha": 0.05, "l1_ratio": 0.1},
 ]
+# The penalty, the number of classes and the shape.
+TWO_CLASSES = [(1, 2, (253, 301)), (5, 2, (450, 401))]
+THREE_CLASSES = [(0.01, 3, (253, 500)), (1, 3, (410, 401))]
 
 
 def spoilt(flaw, shape, classes, rng):
@@ -48,21 +53,25 @@ def assert_equals_usual(learner, data, tolerance, monkeypatch):
         assert_close(own, expected, tolerance)
 
 
-@pytest.mark.parametrize("flaw", [*FLAWS, "correlated", "rare", "outlier"])
-@pytest.mark.parametrize("written", SPARSE, ids=str)
+@pytest.mark.parametrize(
+    ("flaw", "written"), dealt([*FLAWS, "correlated", "rare", "outlier"], SPARSE), ids=str
+)
 def test_the_lasso(written, flaw, rng, monkeypatch):
     data = spoilt(flaw, (253, 301), 0, rng)
     assert_equals_usual(kind("learners", written), data, 1e-8, monkeypatch)
 
 
 @pytest.mark.parametrize(
-    "flaw", [slow(f) if f == "scales" else f for f in [*FLAWS, "correlated", "rare"]]
+    ("flaw", "problem"),
+    [
+        *dealt([*(each for each in FLAWS if each != "scales"), "correlated", "rare"], TWO_CLASSES),
+        *(slow("scales", each) for each in TWO_CLASSES),
+        *(slow(*each) for each in product([*FLAWS, "correlated", "rare"], THREE_CLASSES)),
+    ],
+    ids=str,
 )
-@pytest.mark.parametrize(
-    ("alpha", "classes", "shape"),
-    [(1, 2, (253, 301)), slow(0.01, 3, (253, 500)), (5, 2, (450, 401)), slow(1, 3, (410, 401))],
-)
-def test_logistic(alpha, classes, shape, flaw, rng, monkeypatch):
+def test_logistic(flaw, problem, rng, monkeypatch):
+    alpha, classes, shape = problem
     learner = kind("learners", {"kind": "logistic", "alpha": alpha})
     assert_equals_usual(learner, spoilt(flaw, shape, classes, rng), 1e-6, monkeypatch)
 

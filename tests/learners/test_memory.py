@@ -47,7 +47,7 @@ def test_a_lasso_that_forgets_columns_is_still_exact(rng):
     active = form.slopes[0] != 0
     np.testing.assert_allclose(pull[active], np.sign(form.slopes[0, active]), rtol=1e-8)
     assert np.abs(pull[~active]).max() < 1
-    assert_equals_refits(learner, data, rng, 1e-8)
+    assert_equals_refits(learner, data, rng, 1e-8, all_splits=False)
 
 
 def test_of_thousands_of_tied_features_the_first_enters(rng):

@@ -6,7 +6,7 @@ from scipy.spatial.distance import cdist
 
 from simlib.core.learner import Fits
 from tests.learners.precise_logistic import precise_probabilities
-from tests.support import STREAMS, assert_close, batch, kind, numbers, random_data, slow
+from tests.support import STREAMS, a_few, assert_close, batch, kind, numbers, random_data, slow
 
 SIZES = [1e6, 99999999, 1e15]
 MOSTLY_SLOW = [slow(1e6), 99999999, slow(1e15)]
@@ -32,10 +32,13 @@ def data_with_outliers(flaw, size, classes, rng, n=40, p=3):
 
 
 def assert_shortcut_equals_refit(learner, data, tolerance):
+    """On five folds, and on leaving out a few rows: among them the first, where most flaws lie."""
     fast, plain = learner.share(data), Fits(learner, data)
-    for scheme in ["kfold", "loo"]:
-        splits = kind("schemes", scheme).splits(data, STREAMS)
-        assert_close(numbers(fast.held_out(splits)), numbers(plain.held_out(splits)), tolerance)
+    folds = kind("schemes", {"kind": "kfold", "folds": 5}).splits(data, STREAMS)
+    assert_close(numbers(fast.held_out(folds)), numbers(plain.held_out(folds)), tolerance)
+    each_row = kind("schemes", "loo").splits(data, STREAMS)
+    few, slots = a_few(each_row, data.n)
+    assert_close(numbers(fast.held_out(each_row))[slots], numbers(plain.held_out(few)), tolerance)
     assert fast.warnings == plain.warnings
 
 

@@ -21,6 +21,7 @@ from tests.support import (
     assert_close,
     assert_equals_refits,
     batch,
+    dealt,
     kind,
     random_data,
     reference_predictions,
@@ -100,8 +101,9 @@ def test_the_net_is_scikit_learns(written, features, rng):
 
 
 @pytest.mark.parametrize("classes", [2, 3, slow(4)])
-@pytest.mark.parametrize("features", TABLES)
-@pytest.mark.parametrize("written", [logistic(1, 1), logistic(0.5, 0.5)], ids=str)
+@pytest.mark.parametrize(
+    ("features", "written"), dealt(TABLES, [logistic(0.5, 0.5), logistic(1, 1)]), ids=str
+)
 def test_logistic_is_scikit_learns(written, features, classes, rng):
     data, learner = table(features, rng, classes), kind("learners", written)
     assert_equals_refits(learner, data, rng, 1e-6, all_splits=False)

@@ -7,7 +7,7 @@ from scipy import stats
 import simlib
 from simlib.populations import r_tables
 from simlib.sampling.streams import Streams
-from tests.support import kind
+from tests.support import kind, slow
 
 ROWS = 20_000
 
@@ -56,7 +56,7 @@ def test_recipes_span_what_the_docs_say():
     assert 60 < sum(each.noise_df is not None for each in recipes) < 90
 
 
-@pytest.mark.parametrize("outcome", ["regression", "classification"])
+@pytest.mark.parametrize("outcome", ["regression", slow("classification")])
 def test_a_kept_holdout_has_no_bias_where_a_refitted_one_has(outcome):
     """So the sampled truth agrees with drawn rows, too."""
     half = {"kind": "holdout", "test_fraction": 0.5}

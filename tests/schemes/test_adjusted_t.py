@@ -11,6 +11,7 @@ from sklearn.neighbors import KNeighborsClassifier, KNeighborsRegressor
 from statsmodels.stats.proportion import proportion_confint
 
 import simlib
+from tests.support import dealt
 
 N = 100
 
@@ -60,9 +61,12 @@ def test_an_unbounded_loss(metric, power, widening, room, for_skew, groups, leve
     assert ends(X, y, Ridge(), metric=metric, groups=groups, level=level) == pytest.approx(expected)
 
 
-@pytest.mark.parametrize("model", [LogisticRegression(), KNeighborsClassifier(1)], ids=str)
 @pytest.mark.parametrize("cut", [1, 2.8])
-@pytest.mark.parametrize("scoring", ["accuracy", "roc_auc", "f1_macro"])
+@pytest.mark.parametrize(
+    ("scoring", "model"),
+    dealt(["accuracy", "roc_auc", "f1_macro"], [KNeighborsClassifier(1), LogisticRegression()]),
+    ids=str,
+)
 def test_a_bounded_score(scoring, cut, model, rows):
     X, y = rows[0], rows[1] > cut
     scores = fold_scores(model, X, y, scoring)
