@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from scipy import stats
-from scipy.optimize import brentq
+from scipy.optimize import approx_fprime, brentq
 
 import simlib
 from simlib.pipeline.jobs import packed
@@ -103,6 +103,17 @@ def test_the_error_of_n_is_its_spread_over_seeds(scenario):
     found = pd.concat(run(scenario, 200, seed=seed).needed for seed in range(seeds))
     ratio = found.n.std() / np.sqrt(np.mean(found.n_mcse**2))
     assert abs(np.log(ratio)) < 3 / np.sqrt(2 * seeds)
+
+
+def test_the_error_of_n_for_a_power_follows_the_delta_method():
+    def crossing(power):
+        return np.interp(stats.norm.ppf(0.8), stats.norm.ppf(power), np.sqrt([100, 400])) ** 2
+
+    result = run(POWER, n=[100, 400])
+    rows = result.replicates
+    power = ((rows.p_value < 0.05).groupby(rows.n).sum().to_numpy() + 0.5) / 401
+    errors = approx_fprime(power, crossing) * np.sqrt(power * (1 - power) / 400)
+    assert result.needed.n_mcse.item() == pytest.approx(np.linalg.norm(errors), rel=1e-3)
 
 
 @pytest.mark.parametrize(("sizes", "status"), [([20, 40], "above"), ([600, 900], "below")])

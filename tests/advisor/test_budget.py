@@ -37,7 +37,7 @@ def _clock(monkeypatch):
     monkeypatch.setattr(budget, "time", SimpleNamespace(monotonic=lambda: sum(SPENT)))
 
 
-@pytest.mark.parametrize(("draw", "a_fit"), [(plain, 0.3), (plain, 3), (panel, 1), (series, 3)])
+@pytest.mark.parametrize(("draw", "a_fit"), [(plain, 0.3), (plain, 3), (panel, 3), (series, 1)])
 def test_a_slow_model_keeps_to_the_budget(rng, draw, a_fit):
     advice = simlib.advise(draw(rng).eval("y = y > y.median()"), "y", Slow(a_fit), budget=60)
     assert sum(SPENT) < 1.25 * 60

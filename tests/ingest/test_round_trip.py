@@ -32,9 +32,10 @@ def drawn(rng):
     return frame
 
 
-# The quick cases have every layout, unit, index and format.
+SLIPS = range(11, 17)  # the seeds that get one cell in another unit
+# The quick cases read every layout, unit and index, and refuse a slip in every format.
 CASES = [
-    (seed, suffix) if seed < 11 and seed % 3 == at else slow(seed, suffix)
+    (seed, suffix) if seed < 14 and seed % 3 == at else slow(seed, suffix)
     for seed in range(22)
     for at, suffix in enumerate(SAVERS)
 ]
@@ -45,7 +46,7 @@ def test_a_saved_frame_is_read_as_it_was_or_refused_with_the_cause(tmp_path, see
     rng = np.random.default_rng(seed)
     frame = drawn(rng)
     layout, unit, index = (CLEAR + SHORT)[seed % 11], UNITS[seed % 7], INDEXES[seed % 4]
-    written, slip = frame.copy(), unit and rng.random() < 0.25
+    written, slip = frame.copy(), unit and seed in SLIPS
     if layout:
         written["seen"] = frame.seen.dt.strftime(layout)
     if unit:
