@@ -20,6 +20,15 @@ def test_read_only_and_fortran_arrays_are_left_as_they_were(rng):
     assert simlib.estimate(features, X).equals(expected)
 
 
+def test_changing_a_result_changes_no_later_one():
+    first = simlib.estimate(X, X**2)
+    expected = first.copy()
+    first.loc[0, ["scheme", "fits", "warning"]] = "mine", 0, "mine"
+    first.columns.name, first.index.name, first["more"] = "mine", "mine", 1
+    pd.testing.assert_frame_equal(simlib.estimate(X, X**2), expected)
+    assert simlib.estimate(X, 2 * X**2).estimate[0] == pytest.approx(4 * expected.estimate[0])
+
+
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [

@@ -20,6 +20,7 @@ from sklearn.preprocessing import FunctionTransformer, StandardScaler
 from sklearn.svm import SVC
 
 import simlib
+from simlib.scikit.parts import seed_in_place
 
 FOLDS = ms.KFold(4)
 NEIGHBOURS = {"n_neighbors": [3, 5, 8, 13]}
@@ -203,6 +204,12 @@ def test_a_seed_fixes_all_that_is_random(model, rng):
     X, y = rng.integers(3, size=(60, 6)), rng.normal(size=60)
     found = [ours(X, y, model, 2, seed=seed) for seed in (0, 0, 0, 1, 2)]
     assert len(set(found[:3])) == 1 < len(set(found))
+
+
+def test_only_a_random_state_of_none_gets_the_seed():
+    steps = [("a", Ridge()), ("b", Ridge(random_state=1))]
+    seed_in_place(model := StackingRegressor(steps, cv=ms.KFold(shuffle=True)), 7)
+    assert [each.random_state for each in (model.cv, *dict(steps).values())] == [7, 7, 1]
 
 
 def test_precomputed_kernels_and_text(rng):
