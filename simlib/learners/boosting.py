@@ -146,19 +146,14 @@ class _Path:
         the mean number of rounds that the folds chose.
         """
         data, learner, every = self.data, self.learner, train_on_all(len(self.data), 0)
+        trees = room_for_trees(len(data), learner.trees(data.shape), learner.most_nodes(data.n))
         if learner.early_stopping != "test_fold":
-            trees = self._room(learner)
             answers, start = self._boost(every, self.limits, learner.early_stopping, trees)
             return trees, start, answers.rounds
         folds = inner_splits(learner.scheme(data.shape), data).for_kernels()
         means = [run_means(each.astype(float), folds.first) for each in self.held_out(folds).rounds]
         rounds = np.rint(means).astype(np.int64)
-        trees = self._room(learner)
         return trees, self._boost(every, np.array([rounds.max()]), "off", trees)[1], rounds
-
-    def _room(self, learner: Boosting) -> Trees:
-        data = self.data
-        return room_for_trees(len(data), learner.trees(data.shape), learner.most_nodes(data.n))
 
     def _boost(
         self, splits: Splits, limits: Ints, stopping: Stopping, kept: Trees = _NO_TREES

@@ -79,7 +79,7 @@ class Forest(Tree):
     def draws(self, seeds: Ints, rows: int) -> Floats:
         """The trees' uniforms. Fewer rows use a prefix of them, so a split equals its refit."""
         generators = Streams("f", seeds).generators()
-        return np.array([rng.random((1 + rows, self.trees)) for rng in generators])
+        return np.array([rng.random((1 + rows, self.trees)).T for rng in generators])
 
     def width(self, shape: Shape) -> int:
         return shape.features + self.trees
@@ -92,43 +92,39 @@ class _TreeFits(Fits):
         super().__init__(learner, data)
         columns = np.ascontiguousarray(data.X.swapaxes(1, 2))
         order = np.argsort(columns).astype(np.uint32)
-        rank = np.zeros((0, 0, 0), np.uint32)
+        rank = np.zeros((len(data), 0, 0), np.uint32)
         if data.features >= _SORTING_PAYS * learner.tried(data):
             rank = np.empty_like(order)
             np.put_along_axis(rank, order, np.arange(data.n, dtype=np.uint32), axis=2)
         limits = learner.min_leaf, learner.max_depth or 2**62, learner.tried(data)
         y, shuffled = data.y.astype(float), isinstance(learner, Forest)
         self._sorted = Sorted(columns, order, rank, y, data.classes, *limits, shuffled)
+        self._draws = np.ascontiguousarray(learner.draws(data.seeds, data.n))
 
     def shortcut(self, splits: Splits) -> tuple[Predictions, Flags] | None:
         if isinstance(self.learner, Forest) and (splits.change_weights > 1).any():
             return None  # bagging must draw each copy of a row on its own
-        most = int(splits.train_sizes(self.data.n).max())
-        draws = self.learner.draws(self.data.seeds, most)
-        out = grow.predict(self._sorted, draws, splits, most, self.data.X, _NO_NODES)
-        return Predictions.of_columns(out), np.zeros(splits.total, bool)
+        sums = self._grow(np.arange(len(self.data)), splits, self.data.X)
+        return Predictions.of_columns(sums / self.learner.count()), np.zeros(splits.total, bool)
 
     def predict(self, which: Which, X: Floats) -> Predictions:
-        X, datasets, n = np.ascontiguousarray(X), np.arange(len(self.data))[which], self.data.n
-        if X.shape[1] >= n:
-            return Predictions.of_columns(look_up(self._nodes, self.learner.count(), datasets, X))
-        whole, draws = self._sorted, self.learner.draws(self.data.seeds[which], n)
-        part = whole._replace(
-            columns=whole.columns[which],
-            order=whole.order[which],
-            rank=whole.rank[which] if whole.rank.size else whole.rank,
-            y=whole.y[which],
-        )
-        out = grow.predict(part, draws, train_on_all(*X.shape[:2]), n, X, _NO_NODES)
-        return Predictions.of_columns(out)
+        X, datasets = np.ascontiguousarray(X), np.arange(len(self.data))[which]
+        if X.shape[1] >= self.data.n:
+            sums = look_up(self._nodes, self.learner.count(), datasets, X)
+        else:
+            sums = self._grow(datasets, train_on_all(*X.shape[:2]), X)
+        return Predictions.of_columns(sums / self.learner.count())
+
+    def _grow(self, datasets: Ints, splits: Splits, X: Floats, kept: Nodes = _NO_NODES) -> Floats:
+        most = int(splits.train_sizes(self.data.n).max())
+        return grow.predict(self._sorted, datasets, self._draws, splits, most, X, kept)
 
     @cached_property
     def _nodes(self) -> Nodes:
         data, learner = self.data, self.learner
         leaves = max(1, min(data.n // learner.min_leaf, 2 ** min(learner.max_depth or 60, 60)))
         nodes = room_for(len(data) * learner.count(), leaves, max(data.classes, 1))
-        draws = learner.draws(data.seeds, data.n)
-        grow.predict(self._sorted, draws, train_on_all(len(data), 0), data.n, data.X, nodes)
+        self._grow(np.arange(len(data)), train_on_all(len(data), 0), data.X, nodes)
         return nodes
 
     def jumps(self) -> Floats | None:

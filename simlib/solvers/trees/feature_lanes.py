@@ -8,23 +8,23 @@ import numpy as np
 
 from simlib.compiling.decorators import leaf, routine
 from simlib.compiling.simd.lanes import WIDTH, Lanes, load, load_one, spread, store, where_less
-from simlib.solvers.trees.tree_data import MOST_LEVELS, Layout, Rows, Sorted, Work
+from simlib.solvers.trees.tree_data import MOST_LEVELS, Layout, Node, Rows, Sorted, Work
 
 MASS_UNIT = 2.0**-27  # a sum of 1 + mass * MASS_UNIT holds both a count and a total mass, exactly
 _MOST_ROWS = 2**24  # for which that is so, with room to spare
 _ROUNDER = 2.0**52  # adding it rounds to a whole number
-_SMALL = 8  # the most rows of a node that is cut in lanes for every feature
+_SMALL = 6  # the most rows of a node that is cut in lanes, if it sums squares of every feature
 # Rough processor cycles for each row. They only choose between two ways to the same cut.
-_PASS, _SCAN, _GINI_SCAN, _PARTITION, _SORT = 5.0, 4.0, 12.0, 3.0, 10.0
+_PASS, _SCAN, _GINI_SCAN, _PARTITION, _SORT = 5.0, 3.0, 10.0, 2.0, 10.0
 
 
 @routine
-def lay_out(layout: Layout, data: Sorted, b: int) -> tuple[int, int]:
+def lay_out(layout: Layout, data: Sorted) -> tuple[int, int]:
     """Fill `layout`. Return how many features count as discrete, and a small node's most rows."""
-    columns, (p, n), lane = data.columns[b], data.columns[b].shape, 0
+    columns, (p, n), lane = data.columns, data.columns.shape, 0
     for j in range(p):
         levels, last = 0, -np.inf
-        for row in data.order[b, j]:
+        for row in data.order[j]:
             levels += columns[j, row] > last
             last = columns[j, row]
             if levels == MOST_LEVELS:
@@ -46,7 +46,7 @@ def lay_out(layout: Layout, data: Sorted, b: int) -> tuple[int, int]:
             layout.table[row, lane] = columns[j, row]
         if layout.levels[j] == MOST_LEVELS:
             continue
-        for row in data.order[b, j]:
+        for row in data.order[j]:
             level += level == 0 or columns[j, row] > layout.table[n + level - 1, lane]
             layout.table[n + level - 1, lane] = columns[j, row]
         for unused in range(level, MOST_LEVELS):
@@ -56,15 +56,20 @@ def lay_out(layout: Layout, data: Sorted, b: int) -> tuple[int, int]:
             discrete, least = lane + 1, full_groups + passes - (lane + 1) * in_order
         if lane % WIDTH == WIDTH - 1:
             full_groups += passes
-    small = int(p * in_order / (_PASS * min(len(layout.wanted), data.tried)))
-    return (discrete, min(small, _SMALL)) if n < _MOST_ROWS else (0, 0)
+    small = _SMALL if data.tried == p and data.classes <= 2 else 0
+    return (discrete, small) if n < _MOST_ROWS else (0, 0)
 
 
 @leaf
 def cut_in_lanes(
-    members: Rows, lanes: int, size: int, tie: float, data: Sorted, work: Work, layout: Layout
+    node: Node, size: int, tie: float, data: Sorted, work: Work, layout: Layout
 ) -> None:
-    """Fill `layout.best` for the wanted groups among the first `lanes` lanes."""
+    """Fill `layout.best` for each group of the node's lanes that has a tried feature."""
+    members, tried, lanes, p = node.members, node.tried, node.lanes, len(layout.lane)
+    for group in range(len(layout.wanted)):
+        layout.wanted[group] = len(tried) == p
+    for j in tried[: 0 if len(tried) == p else p]:
+        layout.wanted[layout.lane[j] // WIDTH] |= layout.lane[j] < lanes
     width, whole, never = layout.table.shape[1], spread(float(size)), spread(-np.inf)
     fewest, most = spread(data.min_leaf - 0.5), spread(len(members) - data.min_leaf + 0.5)
     for first in range(0, lanes, WIDTH):
@@ -116,7 +121,7 @@ def _class_squares(
     start = 0
     while start < len(members):
         own, label = zero, work.label[members[start]]
-        stop = start + int(work.counts[2, label])
+        stop = work.counts[2, label]
         for row in members[start:stop]:
             x = load(layout.table, row * layout.table.shape[1] + first)
             own = own + where_less(cut, x, zero, load_one(work.counted, row))

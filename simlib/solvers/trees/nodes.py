@@ -29,18 +29,15 @@ def room_for(trees: int, leaves: int, columns: int) -> Nodes:
 
 @kernel
 def look_up(nodes: Nodes, trees: int, datasets: Ints, queries: Floats) -> Floats:
-    """The mean prediction of each dataset's trees at its queries, with the datasets end to end."""
+    """The summed predictions of each dataset's trees at its queries, datasets end to end."""
     count = queries.shape[1]
     out = np.zeros((len(datasets) * count, nodes.values.shape[2]))
     at = np.empty(_AT_ONCE, np.uint32)
     for k, b in enumerate(datasets):
-        sums = out[k * count : (k + 1) * count]
         for tree in range(b * trees, (b + 1) * trees):
             for start in range(0, count, _AT_ONCE):
-                _walk(sums[start:], nodes, tree, queries[k, start : start + _AT_ONCE], at)
-        for q in range(count):
-            for c in range(out.shape[1]):
-                sums[q, c] /= trees
+                some = queries[k, start : start + _AT_ONCE]
+                _walk(out[k * count + start :], nodes, tree, some, at)
     return out
 
 

@@ -5,85 +5,104 @@ threshold wins. A forest takes the features in a random order for that, as sciki
 """
 
 import numpy as np
-from numpy.typing import NDArray
 
 from simlib.compiling.decorators import leaf, routine
-from simlib.compiling.inlining import never_inline
-from simlib.compiling.simd.lanes import WIDTH, lowest_bit
-from simlib.core.arrays import Floats, Ints
+from simlib.compiling.simd.lanes import lowest_bit, store
+from simlib.core.arrays import Floats
 from simlib.solvers.trees.feature_lanes import cut_in_lanes
-from simlib.solvers.trees.tree_data import MOST_LEVELS, TIE, Layout, Rows, Sorted, Work
+from simlib.solvers.trees.gains import best_cut, gini_gains, largest_of_four, squares_gains
+from simlib.solvers.trees.tree_data import TIE, Layout, Node, Rows, Sorted, Work
 
-_Terms = tuple[Floats, NDArray[np.int32], Floats]  # `centred`, `mass` and `scale` of `Work`
+_FAR = 1e4  # times a tie's width; a cut so far below the best cannot affect which one wins
 _GOLDEN = np.uint64(0x9E3779B97F4A7C15)
 
 
 @leaf
-def best_split(
-    rows: Rows,
-    low: int,
-    high: int,
-    lanes: int,
-    key: np.uint64,
-    data: Sorted,
-    b: int,
-    work: Work,
-    layout: Layout,
-) -> tuple[int, float]:
+def best_split(node: Node, data: Sorted, work: Work, layout: Layout) -> tuple[int, float, int]:
     """The feature to cut, or -1 if there is none, and its highest value on the left.
 
-    The features in the first `lanes` lanes are cut without sorting. `key` seeds the node's draws.
+    Also returns how many rows go left if the node has them in that feature's order, or else 0.
     """
-    members, columns, p = rows[0, low:high], data.columns[b], data.columns.shape[1]
+    members, p = node.members, len(data.columns)
     # With two classes Gini impurity is proportional to the squared error of the 0/1 labels.
-    many_classes, min_leaf = data.classes > 2, data.min_leaf
-    if many_classes:
-        size, squares = _weigh_by_class(members, work)
+    if data.classes > 2:
+        size, impurity = _weigh_by_class(members, work)
     else:
-        size, squares = _centre(members, data.y[b], work)
-    if squares == (float(size) * size if many_classes else 0.0):  # the node is pure
-        return -1, 0.0
-    for k in range(1, size if lanes < p else 0):
-        mass = float(np.int32(k))  # which converts in vectors
-        work.scale[k] = 1 / mass if many_classes else size / (mass * (size - mass))
-    tie = TIE * (size if many_classes else squares)
-    tried = work.tried[: data.tried]
-    _draw_features(work.tried, data.tried, p, key)
-    feature, cut, to_beat, held_place = -1, 0.0, -1.0, 0.0
+        size, impurity = _centre(members, data.y, work)
+    if not impurity:
+        return -1, 0.0, 0
+    tie = TIE * impurity
+    _draw_features(work.tried, data.tried, p, node.key)
     while True:
-        for group in range(len(layout.wanted)):
-            layout.wanted[group] = len(tried) == p
-        for j in tried[: 0 if len(tried) == p else p]:
-            layout.wanted[layout.lane[j] // WIDTH] |= layout.lane[j] < lanes
-        cut_in_lanes(members, lanes, size, tie, data, work, layout)
-        for j in tried:
-            lane, x = layout.lane[j], columns[j]
-            if lane < lanes and layout.best[0, lane] <= to_beat - 2 * tie:
-                continue
-            place = _place(j, key) if data.shuffled else 0.0
-            bar = to_beat - 2 * tie * (place < held_place)  # a tie is enough for an earlier one
-            if lane < lanes:
-                if layout.best[0, lane] > bar:
-                    to_beat, cut = layout.best[0, lane] + tie, layout.best[1, lane]
-                    feature, held_place = j, place
-                continue
-            if data.rank.size:
-                _sort(rows[1, low:high], members, data.rank[b, j], data.order[b, j], work)
-            ordered = rows[1 if data.rank.size else 1 + lane - lanes, low:high]
-            if layout.levels[j] < MOST_LEVELS and x[ordered[0]] == x[ordered[-1]]:
-                continue
-            terms = work.centred, work.mass, work.scale
-            if many_classes:
-                found, bar = _scan_gini(
-                    ordered, x, terms, work.label, work.counts[0], size, squares, min_leaf, bar, tie
-                )
-            else:
-                found, bar = _scan_squares(ordered, x, terms, size, min_leaf, bar, tie)
+        cut_in_lanes(node, size, tie, data, work, layout)
+        if node.lanes < p:
+            _bound_gains(node, size, data, work, layout)
+        top = -1.0
+        for j in node.tried:
+            top = max(top, layout.best[0, layout.lane[j]])
+        for floor in top - _FAR * tie, -1.0:  # the second, if no cut reaches its bound
+            feature, cut, left, to_beat = _choose(node, size, tie, floor, data, work, layout)
+            if feature >= 0 and to_beat >= top - tie:
+                break
+        if feature >= 0 or len(node.tried) == p or not _replace_constants(node, data.columns):
+            return feature, cut, left
+        node = Node(node.lists, members, node.tried[:1], node.lanes, node.key)
+
+
+@leaf
+def _bound_gains(node: Node, size: int, data: Sorted, work: Work, layout: Layout) -> None:
+    """Put in `layout.best` a bound on the gain of each tried feature that is read in order."""
+    rows, count, starts, scanned = node.lists, len(node.members), work.starts, work.scanned
+    lists = 0
+    for j in node.tried:
+        scanned[np.uint64(lists)] = lane = layout.lane[j]
+        starts[lane] = count * (1 + (lists if data.rank.size else lane - node.lanes))
+        if data.rank.size and lane >= node.lanes:
+            _sort(rows[starts[lane] :], node.members, data.rank[j], data.order[j], work)
+        lists += lane >= node.lanes
+    terms, gains, best = (work.centred, work.mass, work.inverse, size), work.gains, layout.best[0]
+    if data.classes > 2:
+        for lane in scanned[:lists]:
+            ordered, own = rows[starts[lane] :][:count], gains[starts[lane] :]
+            best[lane] = gini_gains(own, ordered, work.label, work.counts, terms, data.min_leaf)
+        return
+    for k in range(3):
+        scanned[lists + k] = scanned[0]
+    for k in range(0, lists, 4):
+        a, b, c, d = scanned[k], scanned[k + 1], scanned[k + 2], scanned[k + 3]
+        four = starts[a], starts[b], starts[c], starts[d]
+        store(gains, 0, largest_of_four(rows, four, count, terms, data.min_leaf))
+        for i in range(4):
+            best[scanned[np.uint64(k + i)]] = max(gains[2 * i], gains[2 * i + 1])
+
+
+@leaf
+def _choose(
+    node: Node, size: int, tie: float, floor: float, data: Sorted, work: Work, layout: Layout
+) -> tuple[int, float, int, float]:
+    """The best split above `floor`, as `best_split` gives it, and the gain that would beat it."""
+    feature, cut, left, to_beat, held_place = -1, 0.0, 0, floor, 0.0
+    for j in node.tried:
+        lane = layout.lane[j]
+        bound = layout.best[0, lane]
+        if bound <= to_beat - 2 * tie:
+            continue
+        place = _place(j, node.key) if data.shuffled else 0.0
+        bar = to_beat - 2 * tie * (place < held_place)  # a tie is enough for an earlier one
+        if bound > bar and lane < node.lanes:
+            feature, cut, left = j, layout.best[1, lane], 0
+            to_beat, held_place = bound + tie, place
+        elif bound > bar:
+            at, x = np.int64(work.starts[lane]), data.columns[j]
+            rows = node.lists[at : at + len(node.members)]
+            if data.classes <= 2:
+                squares_gains(work.gains, rows, (work.centred, work.mass, work.inverse, size))
+            gains = work.gains[at if data.classes > 2 else 0 :]
+            found, bar = best_cut(gains, rows, x, data.min_leaf, bar, tie)
             if found:
-                feature, cut, to_beat, held_place = j, x[ordered[found - 1]], bar, place
-        if feature >= 0 or len(tried) == p or not _replace_constants(tried, members, columns, key):
-            return feature, cut
-        tried = tried[:1]
+                feature, cut, left = j, x[rows[found - 1]], found
+                to_beat, held_place = bar, place
+    return feature, cut, left, to_beat
 
 
 @leaf
@@ -103,22 +122,21 @@ def _centre(members: Rows, y: Floats, work: Work) -> tuple[int, float]:
 
 @leaf
 def _weigh_by_class(members: Rows, work: Work) -> tuple[int, float]:
-    """Weigh each row by its class's mass. Return the sums of those masses and of their squares."""
-    start, size, squares = 0, 0, 0.0
-    while start < len(members):
-        label, stop, mass = work.label[members[start]], start, 0
-        while stop < len(members) and work.label[members[np.uint64(stop)]] == label:
-            mass += work.mass[members[np.uint64(stop)]]
-            stop += 1
-        for row in members[start:stop]:
-            work.centred[row] = work.mass[row] * float(mass)
-        work.counts[1, label], work.counts[2, label] = mass, stop - start
-        start, size, squares = stop, size + mass, squares + float(mass) * mass
-    return size, squares
+    """Fill `work.counts`. Return the node's mass, and the scale of its gains (0 if it is pure)."""
+    masses, ends, size = work.counts[1], work.counts[2], 0
+    for c in range(len(masses)):
+        masses[c] = 0
+    for k, row in enumerate(members):  # running totals, so that no row waits for another
+        size += work.mass[row]
+        masses[work.label[row]], ends[work.label[row]] = size, k + 1
+    before = 0
+    for c in range(len(masses)):
+        masses[c], before = max(masses[c] - before, 0), max(masses[c], before)
+    return size, float(size) * (work.label[members[0]] != work.label[members[-1]])
 
 
 @leaf
-def _draw_features(out: Ints, count: int, p: int, key: np.uint64) -> None:
+def _draw_features(out: Rows, count: int, p: int, key: np.uint64) -> None:
     """Draw the features that a node tries, by selection sampling (Knuth's algorithm S)."""
     found = 0
     for j in range(p):
@@ -128,15 +146,15 @@ def _draw_features(out: Ints, count: int, p: int, key: np.uint64) -> None:
 
 
 @routine
-def _replace_constants(tried: Ints, members: Rows, columns: Floats, key: np.uint64) -> bool:
-    """If all tried features are constant in a node, put the next that varies first in `tried`."""
-    for j in tried:
-        if _varies(columns[j], members):
+def _replace_constants(node: Node, columns: Floats) -> bool:
+    """If all tried features are constant in a node, put the next that varies first among them."""
+    for j in node.tried:
+        if _varies(columns[j], node.members):
             return False
     earliest = 1.0
     for j in range(len(columns)):
-        if _place(j, key) < earliest and _varies(columns[j], members):
-            tried[0], earliest = j, _place(j, key)
+        if _place(j, node.key) < earliest and _varies(columns[j], node.members):
+            node.tried[0], earliest = j, _place(j, node.key)
     return earliest < 1
 
 
@@ -178,80 +196,3 @@ def _sort(out: Rows, members: Rows, rank: Rows, order: Rows, work: Work) -> None
             while bits:
                 out[np.uint64(filled)] = order[np.uint64(64 * word + lowest_bit(bits))]
                 bits, filled = bits & (bits - 1), filled + 1
-
-
-@routine
-def _scan_squares(
-    rows: Rows, x: Floats, terms: _Terms, size: int, min_leaf: int, to_beat: float, tie: float
-) -> tuple[int, float]:
-    """The rows left of the best cut by squared error (0 if none wins), and the new gain to beat."""
-    never_inline()
-    if size == len(rows):  # a loop of its own, which reads no masses
-        return _scan(rows, x, terms, False, min_leaf, to_beat, tie)
-    return _scan(rows, x, terms, True, min_leaf, to_beat, tie)
-
-
-@leaf
-def _scan(
-    rows: Rows, x: Floats, terms: _Terms, weighted: bool, min_leaf: int, to_beat: float, tie: float
-) -> tuple[int, float]:
-    (centred, masses, scale), total, mass, found = terms, 0.0, np.uint64(0), 0
-    for row in rows[: min_leaf - 1]:
-        total += centred[row]
-        mass += np.uint64(masses[row] if weighted else 1)
-    at, stop = min_leaf - 1, len(rows) - min_leaf
-    while at < stop:
-        ahead, mass_ahead, largest = total, mass, 0.0
-        if at + 4 <= stop:  # most cuts lose, so four of them share a branch
-            for k in range(4):
-                row = rows[np.uint64(at + k)]
-                ahead += centred[row]
-                mass_ahead += np.uint64(masses[row] if weighted else 1)
-                gain = ahead * ahead * scale[mass_ahead]
-                largest = gain if gain > largest else largest
-            if largest <= to_beat:
-                total, mass, at = ahead, mass_ahead, at + 4
-                continue
-        for k in range(at, min(at + 4, stop)):
-            row = rows[np.uint64(k)]
-            total += centred[row]
-            mass += np.uint64(masses[row] if weighted else 1)
-            gain = total * total * scale[mass]
-            if gain > to_beat and x[row] < x[rows[np.uint64(k + 1)]]:
-                found, to_beat = k + 1, gain + tie
-        at += 4
-    return found, to_beat
-
-
-@routine
-def _scan_gini(
-    rows: Rows,
-    x: Floats,
-    terms: _Terms,
-    labels: Rows,
-    left: Floats,
-    size: int,
-    squares: float,
-    min_leaf: int,
-    to_beat: float,
-    tie: float,
-) -> tuple[int, float]:
-    """The rows left of the best cut by Gini impurity (0 if none wins), and the new gain to beat."""
-    never_inline()
-    (centred, masses, scale), left_squares, crossed, found = terms, 0.0, 0.0, 0
-    for c in range(len(left)):
-        left[c] = 0.0
-    mass, row, label = np.uint64(0), rows[0], labels[rows[0]]
-    for k in range(len(rows) - min_leaf):
-        following = rows[np.uint64(k + 1)]  # read before the store, so as not to wait for it
-        following_label, moved, before = labels[following], float(masses[row]), left[label]
-        crossed += centred[row]
-        mass += np.uint64(masses[row])
-        left[label] = before + moved
-        left_squares += moved * (2 * before + moved)
-        right_squares = squares - 2 * crossed + left_squares
-        gain = left_squares * scale[mass] + right_squares * scale[np.uint64(size) - mass]
-        if gain > to_beat and k + 1 >= min_leaf and x[row] < x[following]:
-            found, to_beat = k + 1, gain + tie
-        row, label = following, following_label
-    return found, to_beat

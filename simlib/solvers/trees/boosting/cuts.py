@@ -7,20 +7,12 @@ none affects another. Ties are settled as in a single tree.
 import numpy as np
 
 from simlib.compiling.decorators import leaf
-from simlib.compiling.simd.lanes import (
-    WIDTH,
-    Lanes,
-    less_bits,
-    load,
-    spread,
-    store,
-    where_less,
-)
+from simlib.compiling.simd.lanes import WIDTH, Lanes, less_bits, load, spread, store, where_less
 from simlib.core.arrays import Floats
 from simlib.solvers.trees.boosting.state import Rules, Work
 from simlib.solvers.trees.tree_data import TIE, Rows
 
-_RUN = 16  # rows; where so many share a value they are only summed, as no cut parts them
+_RUN = 8  # rows that are passed over together if no cut among them can win
 _PURE = float(np.finfo(float).eps)  # scikit-learn cuts no node whose variance is this small
 
 
@@ -47,7 +39,8 @@ def _scan(
     columns: Floats, lists: Rows, size: int, count: Lanes, least: Lanes, tie: Lanes, work: Work
 ) -> None:
     terms, zero = work.terms, spread(0.0)
-    to_beat, feature, position, on_left = spread(-1.0), spread(-1.0), zero, zero
+    feature, position, on_left = spread(-1.0), zero, zero
+    to_beat = where_less(least, spread(np.inf), spread(-1.0), spread(np.inf))
     for j in range(len(columns)):
         rows, x = lists[j * size : (j + 1) * size], columns[j]
         weight = total = zero
@@ -56,17 +49,24 @@ def _scan(
             k, weight, above = _past_lowest(x, rows, terms)
             weight, total = count - weight, zero - above  # the node's terms are centred
         while x[rows[k]] < highest:
-            if k + _RUN < size and x[rows[k]] == x[rows[k + _RUN]]:
-                for step in range(_RUN):
-                    weight, total = _with_row(weight, total, terms, rows[np.uint64(k + step)])
-                k += _RUN
-                continue
+            if k + _RUN < size:
+                ahead, total_ahead, square = _sum_run(weight, total, terms, rows[k:])
+                # The product is concave, and so is least at one end of the run.
+                product, last_product = weight * (count - weight), ahead * (count - ahead)
+                product = where_less(product, last_product, product, last_product)
+                bar = to_beat * where_less(least, product, product, least)
+                if not less_bits(bar, square) or x[rows[k]] == x[rows[k + _RUN]]:
+                    k, weight, total = k + _RUN, ahead, total_ahead
+                    continue
             for last in range(k, min(k + _RUN, size - 1)):
-                weight, total = _with_row(weight, total, terms, rows[np.uint64(last)])
+                row = rows[np.uint64(last)]
+                weight, total = _with_row(weight, total, terms, row)
+                if x[row] == x[rows[np.uint64(last + 1)]]:
+                    continue
                 # The gain is square / product. Most cuts lose, and are spared the division.
                 square, product = total * total, weight * (count - weight)
                 bar = where_less(least, product, to_beat * product, spread(np.inf))
-                if less_bits(bar, square) and x[rows[last]] < x[rows[last + 1]]:
+                if less_bits(bar, square):
                     to_beat = where_less(bar, square, square / product + tie, to_beat)
                     feature = where_less(bar, square, spread(float(j)), feature)
                     position = where_less(bar, square, spread(float(last)), position)
@@ -78,16 +78,24 @@ def _scan(
 
 
 @leaf
+def _sum_run(weight: Lanes, total: Lanes, terms: Floats, rows: Rows) -> tuple[Lanes, Lanes, Lanes]:
+    """Add the first run of rows to the sums. Also return the total's largest square on the way."""
+    low = high = spread(0.0)
+    for k in range(_RUN):
+        weight, total = _with_row(weight, total, terms, rows[k])
+        low, high = where_less(total, low, total, low), where_less(high, total, total, high)
+    return weight, total, where_less(low * low, high * high, high * high, low * low)
+
+
+@leaf
 def _past_lowest(x: Floats, rows: Rows, terms: Floats) -> tuple[int, Lanes, Lanes]:
     """Find the last row with the lowest value, and sum from it on. A sparse column has few such."""
-    k, lowest = len(rows), x[rows[0]]
-    weight = total = spread(0.0)
-    while True:
+    k, lowest = len(rows) - 1, x[rows[0]]
+    weight, total = _with_row(spread(0.0), spread(0.0), terms, rows[k])
+    while x[rows[np.uint64(k)]] > lowest:
         k -= 1
-        row = rows[np.uint64(k)]
-        weight, total = _with_row(weight, total, terms, row)
-        if not x[row] > lowest:
-            return k, weight, total
+        weight, total = _with_row(weight, total, terms, rows[np.uint64(k)])
+    return k, weight, total
 
 
 @leaf

@@ -18,11 +18,11 @@ from simlib.compiling.simd.lanes import (
     store,
     where_less,
 )
-from simlib.core.arrays import Floats, Ints
+from simlib.core.arrays import Floats
 from simlib.solvers.trees.boosting.cuts import find_cuts
 from simlib.solvers.trees.boosting.state import WORTH_NARROWING, Rules, Trees, Work
-from simlib.solvers.trees.partition import keep_marked
-from simlib.solvers.trees.tree_data import Rows
+from simlib.solvers.trees.partition import partition
+from simlib.solvers.trees.tree_data import BLOCK, Rows, put
 
 _ALIKE = 1e-4  # a variance, over the squared mean
 _FLAT = 1e-150  # a mean curvature under which scikit-learn takes no Newton step
@@ -47,18 +47,18 @@ def add_tree(
     for row in range(n):
         store(work.place, row * WIDTH, running - spread(1.0))
     stack, top, nodes, keeps = work.stack, 0, 1, len(kept.nodes) > 0
-    _put(stack, 0, 0, n, 0, 0)
+    put(stack, 0, (0, n, 0, 0))
     while top >= 0:
-        start, size, depth, node = stack[top, 0], stack[top, 1], stack[top, 2], stack[top, 3]
+        start, size, depth, node = stack[top]
         # The node is the last to wait, so its rows are those whose place is above this.
         edge, rows = spread(top - 0.5), work.lists[start : start + size]
         count, total, curvature, own = _sums(rows, edge, residual, work)
         features = 0
         if depth < rules.max_depth and less_bits(spread(2 * rules.min_leaf - 0.5), count):
             if own < WORTH_NARROWING * size:
-                lists = work.lists[start : start + p * size]
-                keep_marked(work.lists[start + p * size :], lists, work.in_node)
-                start, size = start + p * size, own
+                stop = start + p * size
+                partition(work.lists, start, stop, work.in_node, stop + BLOCK, -1)
+                start, size = stop + BLOCK, own
                 rows = work.lists[start : start + size]
             squares = _centre(rows, edge, residual, total / count, count, work)
             features = find_cuts(columns, work.lists[start:], size, count, squares, rules, work)
@@ -77,16 +77,11 @@ def add_tree(
         if keeps:
             kept.feature[at][node], kept.number[at][node] = work.features[0], work.thresholds[0, 0]
             kept.left[at][node] = nodes
-        _put(stack, top, start, size, depth + 1, nodes + left_is_smaller)
-        _put(stack, top + 1, start, size, depth + 1, nodes + 1 - left_is_smaller)
+        put(stack, top, (start, size, depth + 1, nodes + left_is_smaller))
+        put(stack, top + 1, (start, size, depth + 1, nodes + 1 - left_is_smaller))
         top, nodes = top + 1, nodes + 2
     if keeps:
         kept.nodes[at] = nodes
-
-
-@leaf
-def _put(stack: Ints, top: int, start: int, size: int, depth: int, node: int) -> None:
-    stack[top, 0], stack[top, 1], stack[top, 2], stack[top, 3] = start, size, depth, node
 
 
 @leaf
@@ -98,7 +93,7 @@ def _sums(rows: Rows, edge: Lanes, residual: Floats, work: Work) -> tuple[Lanes,
         at = WIDTH * np.int64(row)
         place, gap = load(work.place, at), load(residual, at)
         weight = where_less(edge, place, load(work.weight, at), zero)
-        miss = where_less(zero, gap, gap, zero - gap)  # p or 1 - p
+        miss = where_less(zero - gap, gap, gap, zero - gap)  # p or 1 - p
         count, total = count + weight, total + weight * gap
         curvature = curvature + weight * miss * (one - miss)
         work.in_node[row] = here = less_bits(edge, place) != 0
@@ -147,14 +142,16 @@ def _send_on(
             x = load_one(columns, work.features[slot] * n + row)
             move = where_less(load(work.thresholds, slot * WIDTH), x, one - if_left, move)
         place = load(work.place, at)
-        store(work.place, at, where_less(edge, place, place + move, place))
+        store(work.place, at, place + where_less(edge, place, move, zero))
     return less_bits(zero, if_left)
 
 
 @leaf
 def _finish(score: Floats, rows: Rows, edge: Lanes, value: Lanes, work: Work) -> None:
-    for row in rows:
+    """Add a leaf's value to the scores of its rows, and bring their place down to -1."""
+    zero, drop = spread(0.0), edge + spread(1.5)
+    for row in rows:  # adding zeros is quicker than a masked store
         at = WIDTH * np.int64(row)
-        place, before = load(work.place, at), load(score, at)
-        store(score, at, where_less(edge, place, before + value, before))
-        store(work.place, at, where_less(edge, place, spread(-1.0), place))
+        place = load(work.place, at)
+        store(score, at, load(score, at) + where_less(edge, place, value, zero))
+        store(work.place, at, place - where_less(edge, place, drop, zero))

@@ -141,13 +141,9 @@ def _find_residuals(state: _Fitting, targets: Floats, classes: int) -> None:
 
     For a row's own class that is the others' probability, since 1 - p loses its digits near 1.
     """
-    one = spread(1.0)
+    one, start = spread(1.0), load(state.start, 0)
     for row in range(targets.shape[1]):
-        y, start, added = (
-            load_one(targets, row),
-            load(state.start, 0),
-            load(state.added, row * WIDTH),
-        )
+        y, added = load_one(targets, row), load(state.added, row * WIDTH)
         if not classes:
             store(state.residual, row * WIDTH, (y - start) - added)
         elif classes == 2:

@@ -9,7 +9,7 @@ from simlib.compiling.decorators import helper
 from simlib.compiling.simd.lanes import WIDTH
 from simlib.compiling.simd.tiles import aligned_zeros
 from simlib.core.arrays import Floats, Ints
-from simlib.solvers.trees.tree_data import Rows
+from simlib.solvers.trees.tree_data import BLOCK, Rows
 
 WORTH_NARROWING = 0.7  # a node with a larger share of its parent's listed rows reads those lists
 _MOST_WAITING = 64  # nodes; each has at most half the rows of the one before
@@ -41,7 +41,7 @@ def room_for_trees(datasets: int, trees: int, nodes: int) -> Trees:
 class Work(NamedTuple):
     """Working memory for growing a tree. Its arrays of floats have a column for each lane."""
 
-    lists: Rows  # a node's rows in each feature's order, end to end; then a descendant's
+    lists: Rows  # a node's rows in each feature's order, end to end; a gap; then a descendant's
     stack: Ints  # waiting nodes: where their lists start, their length, depth, number
     weight: Floats  # each row's in training
     place: Floats  # in the stack, of each row's node; -1 once the row has reached its leaf
@@ -56,7 +56,7 @@ class Work(NamedTuple):
 @helper
 def allocate(features: int, n: int) -> Work:
     return Work(
-        np.empty(int(features * n / (1 - WORTH_NARROWING)) + 2, np.uint32),
+        np.zeros(int(features * n / (1 - WORTH_NARROWING)) + BLOCK * _MOST_WAITING, np.uint32),
         np.empty((_MOST_WAITING, 4), np.int64),
         aligned_zeros(n, WIDTH),
         aligned_zeros(n, WIDTH),
