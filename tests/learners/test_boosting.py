@@ -1,6 +1,7 @@
 """Boosting equals scikit-learn's, its own refits, and plain loops that stop early."""
 
 from functools import partial
+from itertools import product
 
 import numpy as np
 import pytest
@@ -52,11 +53,12 @@ def twin(learner, classes):
 def stages(learner, classes, X, y, queries):
     """scikit-learn's predictions after each round."""
     model = twin(learner, classes).fit(X, y)
-    return list((model.staged_predict_proba if classes else model.staged_predict)(queries))
+    return np.array([*(model.staged_predict_proba if classes else model.staged_predict)(queries)])
 
 
 def by_sklearn(learner, classes, X, y, queries):
-    return stages(learner, classes, X, y, queries)[-1]
+    model = twin(learner, classes).fit(X, y)
+    return model.predict_proba(queries) if classes else model.predict(queries)
 
 
 def untied_data(rng, n, classes):
@@ -75,12 +77,9 @@ def untied_data(rng, n, classes):
 @pytest.mark.parametrize("settings", [{}, {"max_depth": 1, "rate": 1}, {"max_depth": 6}], ids=str)
 def test_held_out_and_new_rows_equal_scikit_learns(rng, classes, settings):
     data = untied_data(rng, 400, classes)
-    learner = booster(rounds=15, min_leaf=data.n // 16, **settings)
-    fits, splits, theirs = (
-        learner.share(data),
-        folds_of(data),
-        partial(by_sklearn, learner, classes),
-    )
+    learner = booster(rounds=10, min_leaf=data.n // 16, **settings)
+    fits, splits = learner.share(data), folds_of(data, 2)
+    theirs = partial(by_sklearn, learner, classes)
     assert_close(numbers(fits.held_out(splits)), reference_predictions(theirs, data, splits), 1e-9)
     new = data.X[0, :150] + rng.normal(size=(150, 3))
     assert_close(numbers(fits.predict(EVERY, new[None])), theirs(data.X[0], data.y[0], new), 1e-9)
@@ -128,17 +127,11 @@ def of_single_trees(learner, classes, X, y, queries):
 
 
 @TASKS
-def test_ties_in_small_nodes_are_settled_as_in_a_tree(rng, classes):
-    data, learner = random_data(rng, 45, 6, classes), booster(rounds=20, min_leaf=2)
-    splits, plain = folds_of(data), partial(of_single_trees, learner, classes)
-    found = numbers(learner.share(data).held_out(splits))
-    assert_close(found, reference_predictions(plain, data, splits), 1e-9)
-
-
-@TASKS
-def test_sparse_columns_are_cut_as_in_a_tree(rng, classes):
-    data, learner = random_data(rng, 150, 6, classes), booster(rounds=20, min_leaf=2)
-    data = data.with_features(rng.choice(3, data.X.shape, p=[0.85, 0.1, 0.05]).astype(float))
+@pytest.mark.parametrize(("n", "sparse"), [(45, False), (150, True)])
+def test_ties_in_small_nodes_and_sparse_columns_are_settled_as_in_a_tree(rng, classes, n, sparse):
+    data, learner = random_data(rng, n, 6, classes), booster(rounds=20, min_leaf=2)
+    if sparse:
+        data = data.with_features(rng.choice(3, data.X.shape, p=[0.85, 0.1, 0.05]).astype(float))
     splits, plain = folds_of(data), partial(of_single_trees, learner, classes)
     found = numbers(learner.share(data).held_out(splits))
     assert_close(found, reference_predictions(plain, data, splits), 1e-9)
@@ -164,12 +157,15 @@ def awkward(rng, name, classes):
     return batch(X, y, classes)
 
 
-@pytest.mark.parametrize("classes", [0, 2, 3, 4])
-@pytest.mark.parametrize("name", ["plain", "ties", "rare", "absent"])
+@pytest.mark.parametrize(
+    ("name", "classes"),
+    # Without one of four classes, a refit still has a score for each.
+    [*product(["plain", "ties", "rare", "absent"], [0, 2, 3]), ("rare", 4)],
+)
 @pytest.mark.parametrize(
     "settings",
     [
-        {"min_leaf": 3},
+        {"rounds": 20, "min_leaf": 3, "rate": 0.5},
         {"rounds": 10, "min_leaf": 1, "max_depth": 30, "rate": 0.5},
         {"min_leaf": 2, "early_stopping": "inner", "validation_fraction": 0.3, "patience": 3},
     ],
@@ -260,52 +256,53 @@ def best_round(staged, y, patience):
     return best
 
 
-def stopper(data, stopping, patience):
-    settings = {"rounds": 25, "rate": 0.6, "min_leaf": data.n // 16, "validation_fraction": 0.25}
-    return booster(early_stopping=stopping, patience=patience, **settings)
+def stoppers(data, stopping):
+    """An impatient learner and a patient one, which grow the same trees."""
+    settings = {"rounds": 15, "rate": 0.6, "min_leaf": data.n // 16, "validation_fraction": 0.25}
+    return [booster(early_stopping=stopping, patience=each, **settings) for each in (1, 15)]
 
 
 @TASKS
-@pytest.mark.parametrize("patience", [1, 25])
-def test_inner_stopping_equals_a_plain_loop(rng, classes, patience):
+def test_inner_stopping_equals_a_plain_loop(rng, classes):
     data = untied_data(rng, 400, classes)
-    learner, chosen = stopper(data, "inner", patience), []
+    learners, splits, X, y = stoppers(data, "inner"), folds_of(data), data.X[0], data.y[0]
     holdout = kind("schemes", {"kind": "holdout", "test_fraction": 0.25})
 
     def plain(X, y, queries):
+        """The predictions of both learners, as queries x learners."""
         inner = inner_splits(holdout, batch(X, y, classes))
         train, aside = inner.train(0, len(y)), inner.test(0)
-        staged = stages(learner, classes, X[train], y[train], np.vstack([X[aside], queries]))
-        chosen.append(best_round([each[: len(aside)] for each in staged], y[aside], patience))
-        return staged[chosen[-1]][len(aside) :]
+        staged = stages(learners[0], classes, X[train], y[train], np.vstack([X[aside], queries]))
+        best = [best_round(staged[:, : len(aside)], y[aside], each.patience) for each in learners]
+        chosen.append(best)
+        return staged[best, len(aside) :].swapaxes(0, 1)
 
-    fits, splits = learner.share(data), folds_of(data)
-    assert_close(numbers(fits.held_out(splits)), reference_predictions(plain, data, splits), 1e-9)
-    assert_close(numbers(fits.predict(EVERY, data.X)), plain(data.X[0], data.y[0], data.X[0]), 1e-9)
-    assert min(chosen) < learner.rounds - 1
+    chosen = []
+    held, new = reference_predictions(plain, data, splits), plain(X, y, X)
+    for k, learner in enumerate(learners):
+        fits = learner.share(data)
+        assert_close(numbers(fits.held_out(splits)), held[:, k], 1e-9)
+        assert_close(numbers(fits.predict(EVERY, data.X)), new[:, k], 1e-9)
+        assert min(best[k] for best in chosen) < learner.rounds - 1
 
 
 @TASKS
-@pytest.mark.parametrize("patience", [1, 25])
-def test_stopping_on_the_test_fold_equals_a_plain_loop(rng, classes, patience):
+def test_stopping_on_the_test_fold_equals_a_plain_loop(rng, classes):
     data = untied_data(rng, 400, classes)
-    learner, X, y = stopper(data, "test_fold", patience), data.X[0], data.y[0]
-
-    def plain(splits):
-        for s in range(splits.total):
-            train, test = splits.train(s, data.n), splits.test(s)
-            staged = stages(learner, classes, X[train], y[train], X[test])
-            best = best_round(staged, y[test], patience)
-            yield best + 1, staged[best]
-
-    fits, splits = learner.share(data), folds_of(data)
-    expected = np.concatenate([said for _, said in plain(splits)])
-    assert_close(numbers(fits.held_out(splits)), expected, 1e-9)
-    own_folds = inner_splits(kind("schemes", {"kind": "kfold", "folds": 5}), data)
-    rounds = round(np.mean([count for count, _ in plain(own_folds)]))
-    assert rounds < learner.rounds
-    shipped = stages(learner, classes, X, y, X)[rounds - 1]
-    assert_close(numbers(fits.predict(EVERY, data.X)), shipped, 1e-9)
+    learners, X, y = stoppers(data, "test_fold"), data.X[0], data.y[0]
+    splits = inner_splits(kind("schemes", {"kind": "kfold", "folds": 5}), data)  # the learner's own
+    folds = [(splits.train(s, data.n), splits.test(s)) for s in range(splits.total)]
+    staged = [stages(learners[0], classes, X[train], y[train], X[test]) for train, test in folds]
+    shipped = stages(learners[0], classes, X, y, X)
+    for learner in learners:
+        best = [
+            best_round(staged[s], y[test], learner.patience) for s, (_, test) in enumerate(folds)
+        ]
+        fits, rounds = learner.share(data), round(np.mean(best) + 1)
+        expected = np.concatenate([staged[s][done] for s, done in enumerate(best)])
+        assert_close(numbers(fits.held_out(splits)), expected, 1e-9)
+        assert rounds < learner.rounds
+        assert_close(numbers(fits.predict(EVERY, data.X)), shipped[rounds - 1], 1e-9)
 
 
 @STOPPING

@@ -2,6 +2,7 @@
 
 import numpy as np
 import pytest
+from sklearn import config_context
 from sklearn.ensemble import RandomForestClassifier, RandomForestRegressor
 
 from tests.support import assert_equals_refits, batch, kind, numbers, slow
@@ -35,9 +36,8 @@ def test_the_mean_tree_is_scikit_learns(design, min_leaf, tried, classes, rng):
     fresh[:, 2] = rng.normal(size=15) if design == "copies" else fresh[:, 2]
     maker = RandomForestClassifier if classes else RandomForestRegressor
     theirs = maker(THEIR_TREES, min_samples_leaf=min_leaf, max_features=tried, random_state=0)
-    each = np.array(
-        [t.predict_proba(fresh) if classes else t.predict(fresh) for t in theirs.fit(X, y)]
-    )
+    with config_context(skip_parameter_validation=True):  # of every tree, which takes the longest
+        each = np.squeeze([t.tree_.predict(fresh.astype(np.float32)) for t in theirs.fit(X, y)])
     written = {"kind": "forest", "trees": OUR_TREES, "min_leaf": min_leaf, "max_features": tried}
     fits = kind("learners", written).share(batch(X, y, classes))
     found = numbers(fits.predict(slice(None), fresh[None]))
