@@ -165,6 +165,12 @@ def test_so_do_a_wide_polynomial_and_lda_on_dependent_columns(rng):
     assert_takes_the_shortcut("lda", batch(X, data.y[0], 3), rng)
 
 
+def test_lda_on_columns_that_are_dependent_only_within_the_classes(rng):
+    data = random_data(rng, 30, 3, 3)
+    X = np.column_stack([data.X[0], data.X[0].sum(axis=1) + data.y[0]])
+    assert_equals_refits(kind("learners", "lda"), batch(X, data.y[0], 3), rng, DIRECT)
+
+
 @pytest.mark.parametrize(
     "written", ["lda", "logistic", {"kind": "logistic", "l1_ratio": 1}], ids=str
 )
