@@ -17,7 +17,7 @@ from simlib.solvers.trees.nodes import Nodes, look_up, room_for
 from simlib.solvers.trees.tree_data import Sorted
 
 _NO_NODES = room_for(0, 0, 0)
-_SORTING_PAYS = 6  # features for each one tried; with fewer, keeping all in order is quicker
+_SORTING_PAYS = 8  # features for each one tried; with fewer, keeping all in order is quicker
 
 
 class Tree(Learner):

@@ -47,12 +47,11 @@ def predict(
             wanted = slots[splits.test_start[s] : splits.test_start[s + 1]]
             asked = out, wanted, splits.test_rows, X[k]
             for tree in range(trees):
-                _weigh(work, weights, work.training[:distinct], draws[b], tree)
+                size = _weigh(work, weights, work.training[:distinct], draws[b], tree)
                 if repeats:
-                    end = _list_copies(work.rows, listed, root, weights)
+                    _list_copies(work.rows, listed, root, weights)
                 else:
-                    end = partition(work.rows, 0, listed, work.goes_left, root, -1)
-                size = (end - root) // (listed // len(weights))
+                    partition(work.rows, 0, listed, work.goes_left, root, -1)
                 key = np.uint64(draws[b, tree, 0] * 2.0**53 if draws.size else 0)
                 place = s * trees + tree if len(kept.link) else -1
                 _grow(asked, kept, (place, key, size, discrete, small), data, work, layout)
@@ -77,8 +76,9 @@ def _list_rows(work: Work, data: Sorted, scanned: Ints) -> int:
 
 
 @leaf
-def _weigh(work: Work, weights: Ints, training: Rows, draws: Floats, tree: int) -> None:
-    """Set each row's mass, and mark those that the tree trains on. A forest draws the masses."""
+def _weigh(work: Work, weights: Ints, training: Rows, draws: Floats, tree: int) -> int:
+    """Set each row's mass, which a forest draws. Mark the tree's rows, and count their copies."""
+    size = 0
     for row in range(len(weights)):
         work.mass[row] = weights[row] > 0 and not draws.size
     for k in range(len(training) if draws.size else 0):
@@ -86,11 +86,13 @@ def _weigh(work: Work, weights: Ints, training: Rows, draws: Floats, tree: int) 
     for row in range(len(weights)):
         work.goes_left[row] = work.mass[row] > 0
         work.counted[row] = 1 + work.mass[row] * MASS_UNIT
+        size += weights[row] * work.goes_left[row]
+    return size
 
 
 @leaf
-def _list_copies(rows: Rows, listed: int, start: int, weights: Ints) -> int:
-    """List each of the first rows as often as its weight, from `start` on. Return the end."""
+def _list_copies(rows: Rows, listed: int, start: int, weights: Ints) -> None:
+    """List each of the first `listed` rows as often as its weight, from `start` on."""
     filled = np.uint64(start)
     for row in rows[:listed]:
         for copy in range(4):  # which spares most rows a branch
@@ -98,7 +100,6 @@ def _list_copies(rows: Rows, listed: int, start: int, weights: Ints) -> int:
         for copy in range(4, weights[row]):
             rows[filled + np.uint64(copy)] = row
         filled += np.uint64(weights[row])
-    return np.int64(filled)  # type: ignore[return-value]
 
 
 @routine

@@ -12,18 +12,17 @@ _ONES_FIRST = np.argsort(~np.arange(256)[:, None] >> np.arange(8) & 1, stable=Tr
 
 
 @routine
-def partition(rows: Rows, start: int, stop: int, marks: Marks, marked: int, others: int) -> int:
-    """Copy `rows[start:stop]` to `marked` or `others` and on, and return where the marked rows end.
+def partition(rows: Rows, start: int, stop: int, marks: Marks, marked: int, others: int) -> None:
+    """Copy the marked rows of `rows[start:stop]` to `marked` and on, and the rest to `others`.
 
     `marked` may equal `start`, and a negative `others` drops those rows. Up to `BLOCK` places after
     each range are read or overwritten, so they must hold row numbers that are no longer needed.
     """
     never_inline()
     for at in range(start, stop, BLOCK):
-        mask, listed = 0, 255 >> max(0, at + BLOCK - stop)
+        mask = 0
         for k in range(BLOCK):
             mask += marks[rows[np.uint64(at + k)]] << k
         if others >= 0:
-            others += copy_block(rows, at, others, _ONES_FIRST, listed & ~mask)
-        marked += copy_block(rows, at, marked, _ONES_FIRST, listed & mask)
-    return marked
+            others += copy_block(rows, at, others, _ONES_FIRST, 255 - mask)
+        marked += copy_block(rows, at, marked, _ONES_FIRST, mask)

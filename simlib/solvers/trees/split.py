@@ -66,8 +66,7 @@ def _bound_gains(node: Node, size: int, data: Sorted, work: Work, layout: Layout
             ordered, own = rows[starts[lane] :][:count], gains[starts[lane] :]
             best[lane] = gini_gains(own, ordered, work.label, work.counts, terms, data.min_leaf)
         return
-    for k in range(3):
-        scanned[lists + k] = scanned[0]
+    scanned[lists] = scanned[lists + 1] = scanned[lists + 2] = scanned[0]  # to fill the last four
     for k in range(0, lists, 4):
         a, b, c, d = scanned[k], scanned[k + 1], scanned[k + 2], scanned[k + 3]
         four = starts[a], starts[b], starts[c], starts[d]
