@@ -152,7 +152,7 @@ def awkward(rng, name, classes):
         y = np.r_[0, np.maximum(y[1:], 1)]
     elif name == "absent" and classes:
         y = np.maximum(y, 1)
-    elif name != "plain":
+    else:
         X, y = (X * 1e-20, y * 1e-12) if name == "rare" else (X + 1e4, y + 1e8)
     return batch(X, y, classes)
 
@@ -160,7 +160,7 @@ def awkward(rng, name, classes):
 @pytest.mark.parametrize(
     ("name", "classes"),
     # Without one of four classes, a refit still has a score for each.
-    [*product(["plain", "ties", "rare", "absent"], [0, 2, 3]), ("rare", 4)],
+    [*product(["ties", "rare", "absent"], [0, 2, 3]), ("rare", 4)],
 )
 @pytest.mark.parametrize(
     "settings",

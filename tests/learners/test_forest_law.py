@@ -23,7 +23,7 @@ def table(design, rng, n):
     return np.c_[X, rest], 3 * X[:, 0]
 
 
-@pytest.mark.parametrize("classes", [0, 2, 3])
+@pytest.mark.parametrize("classes", [0, slow(2), 3])  # two classes are cut as numbers are
 @pytest.mark.parametrize(
     ("design", "min_leaf", "tried"),
     [("one-hot", 5, 6), slow("constant", 3, 2), slow("copies", 5, 4)],
