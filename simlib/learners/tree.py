@@ -79,7 +79,7 @@ class Forest(Tree):
     def draws(self, seeds: Ints, rows: int) -> Floats:
         """The trees' uniforms. Fewer rows use a prefix of them, so a split equals its refit."""
         generators = Streams("f", seeds).generators()
-        return np.array([rng.random((1 + rows, self.trees)).T for rng in generators])
+        return np.array([rng.random((1 + rows, self.trees)) for rng in generators])
 
     def width(self, shape: Shape) -> int:
         return shape.features + self.trees
@@ -99,7 +99,7 @@ class _TreeFits(Fits):
         limits = learner.min_leaf, learner.max_depth or 2**62, learner.tried(data)
         y, shuffled = data.y.astype(float), isinstance(learner, Forest)
         self._sorted = Sorted(columns, order, rank, y, data.classes, *limits, shuffled)
-        self._draws = np.ascontiguousarray(learner.draws(data.seeds, data.n))
+        self._draws = np.ascontiguousarray(learner.draws(data.seeds, data.n).swapaxes(1, 2))
 
     def shortcut(self, splits: Splits) -> tuple[Predictions, Flags] | None:
         if isinstance(self.learner, Forest) and (splits.change_weights > 1).any():
