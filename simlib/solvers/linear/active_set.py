@@ -157,9 +157,10 @@ def _step(search: Search, beta: Floats, count: int, penalty: Penalty) -> tuple[i
     Returns the active count, whether that is its optimum, and whether the gradient can be trusted.
     """
     active, sign, step, L = search.active, search.sign, search.step, search.factor
-    share, neg_gradient = 1.0, search.neg_gradient
+    share, neg_gradient, unmet = 1.0, search.neg_gradient, False
     for a in range(count):
         step[a] = neg_gradient[active[a]] - penalty.absolute * sign[a]
+        unmet |= abs(step[a]) > SLACK * penalty.absolute
         diagonal = search.gram[search.place[active[a]], active[a]] + penalty.squared
         share = min(share, 1 / (L[a, a] ** 2 * diagonal))
     solve(L, step, count)
@@ -173,7 +174,9 @@ def _step(search: Search, beta: Floats, count: int, penalty: Penalty) -> tuple[i
         neg_gradient[active[a]] += length * (penalty.absolute * sign[a] - neg_gradient[active[a]])
         large |= abs(step[a]) > 1e-4 * abs(beta[active[a]])
     if leaving < 0:
-        return count, share > 1e-4 or not large, share > 1e-4  # an ill-conditioned step is refined
+        # An ill-conditioned step is refined, unless the optimality conditions held before it.
+        # Along a flat direction, rounding alone would keep the steps large for ever.
+        return count, share > 1e-4 or not (large and unmet), share > 1e-4
     beta[active[leaving]] = 0.0
     shrink_factor(L, count, leaving, search.scratch[0], search.scratch[1])
     for a in range(leaving, count - 1):

@@ -44,6 +44,7 @@ _TOLERANCE = 1e-10  # on the error left in a logit, relative to 1 + its size
 _STALE = 0.005  # logits may move this far for each member before their Hessian is made afresh
 _STALEST = 0.5
 _NOISE = 1e-8  # the tolerance after many steps, as nearly collinear columns magnify rounding
+_MOST_EXCESS = 1e-6  # of a zero slope's gradient over the penalty, per root of its curvature
 _MANY_STEPS, _MOST_STEPS = 50, 300
 
 
@@ -87,7 +88,7 @@ def _fit_split(problem: Problem, own: WorkingSet, penalty: Penalty) -> int:
         _find_gradient(own.gradient, problem)
         lacking = lacks_any(own, penalty)
         if error < (_TOLERANCE if steps < _MANY_STEPS else _NOISE) and not lacking:
-            return _uniqueness(search, own, members, penalty)
+            return _status(search, own, members, penalty)
         if moved > min(_STALE * len(members), _STALEST) or lacking:
             members, factored, moved = own.members[: choose(own, penalty)], 0, 0.0
             search = fill_hessian(problem, own, members, penalty)
@@ -185,10 +186,17 @@ def _slope_at(
 
 
 @routine
-def _uniqueness(search: Search, own: WorkingSet, members: Ints, penalty: Penalty) -> int:
-    """Return UNIQUE if the unknowns at their bound are independent (Tibshirani 2013)."""
+def _status(search: Search, own: WorkingSet, members: Ints, penalty: Penalty) -> int:
+    """Judge the point at which the steps have become short.
+
+    It is FAILED if a gradient exceeds the penalty, as after a search that ran out of steps. It is
+    UNIQUE if the unknowns at their bound are independent (Tibshirani 2013).
+    """
     at_bound, count = mark_at_bound(own, penalty), 0
     for u, j in enumerate(members):
+        excess = abs(own.gradient[j]) - penalty.absolute
+        if own.beta[j] == 0 and excess > _MOST_EXCESS * np.sqrt(search.gram[u, u]):
+            return FAILED
         search.active[count] = u
         count += own.inside[j]
     if count < at_bound or not factor_active(search, count, Penalty(0.0, 0.0)):
