@@ -1,6 +1,6 @@
 title: Two equally likely classes that the features say nothing about
 seed: 1
-replicates: 3000
+replicates: 6000
 resplit_every: 0
 n: [30]
 data:

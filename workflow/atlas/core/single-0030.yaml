@@ -1,12 +1,12 @@
 title: Single models on 30 rows
 seed: 1
-replicates: 45
+replicates: 60
 resplit_every: 0
 n: 30
 data:
   - kind: random_table
     outcome: [regression, classification]
-    number: [1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 21, 22, 23, 24, 25]
+    number: [1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 21, 22, 23, 24, 25, 29, 30, 31, 32]
   - {kind: table, name: diabetes, target_sd: 1, label: diabetes}
   - {kind: table, name: fair, target: affairs, outcome: regression, target_sd: 1, label: affairs}
   - {kind: table, name: randhie, target_sd: 1, label: doctor visits}
