@@ -23,16 +23,25 @@ from simlib.schemes.scheme import BaseScheme
 
 
 class Row(NamedTuple):
-    """One row of the table, in the parts that are put into it separately."""
-
-    scores: list[float]  # estimate, lower, upper and p_value
-    facts: tuple[Any, ...]  # the other columns that every table has
+    scheme: str
+    estimate: float
+    lower: float
+    upper: float
+    p_value: float
+    metric: str
+    learner: str
+    fits: int
+    smallest_fold: int
+    largest_fold: int
+    undefined_folds: int
+    failure: str | None
+    warning: str | None
+    # These come last, since each is left out where no row has one.
     chosen: str | None
     positive: Any
 
 
-_COLUMNS = ["scheme", "estimate", "lower", "upper", "p_value", "metric", "learner", "fits"]
-_COLUMNS += ["smallest_fold", "largest_fold", "undefined_folds", "failure", "warning"]
+_NAMES, _TYPES = pd.Index(Row._fields[:-2]), list(Row.__annotations__.values())
 
 
 def rows_of(
@@ -51,14 +60,22 @@ def rows_of(
         count, smallest, largest = (each.item() for each in evaluation.effort())
         trained = evaluation.train_rows().item() if learner.kind.parts() else 0
         notes = [*fits.notes(), *metric_notes(metric.kind, fits.data)]
-        models = round(models_fitted(learner.kind, shape, count, trained))
-        failure = NO_DEFINED_FOLD if undefined and math.isnan(value) else failure
-        facts = scheme.label, metric.label, learner.label, models, smallest, largest, undefined
         yield Row(
-            [value, lower, upper, p_value if fits.learner.compares else np.nan],
-            (*facts, failure, "; ".join(notes) or None),
-            chosen,
-            metric.kind.positive_class(classes),
+            scheme=scheme.label,
+            estimate=value,
+            lower=lower,
+            upper=upper,
+            p_value=p_value if fits.learner.compares else np.nan,
+            metric=metric.label,
+            learner=learner.label,
+            fits=round(models_fitted(learner.kind, shape, count, trained)),
+            smallest_fold=smallest,
+            largest_fold=largest,
+            undefined_folds=undefined,
+            failure=NO_DEFINED_FOLD if undefined and math.isnan(value) else failure,
+            warning="; ".join(notes) or None,
+            chosen=chosen,
+            positive=metric.kind.positive_class(classes),
         )
 
 
@@ -88,10 +105,14 @@ def _chosen(learner: Learner, fits: Fits) -> str | None:
 
 
 def as_frame(rows: Sequence[Row]) -> pd.DataFrame:
-    """Build the table. It has the columns `chosen` and `positive` only if some row has one."""
-    scores, facts, chosen, positive = zip(*rows, strict=True)
-    frame = _without_scores(facts).copy(deep=False)
-    frame.isetitem([1, 2, 3, 4], np.array(scores, float))
+    """Build the table from typed columns, which is twice as fast as `pd.DataFrame(rows)`."""
+    *usual, chosen, positive = zip(*rows, strict=True)
+    columns = {
+        at: np.array(values, _TYPES[at]) if _TYPES[at] in (int, float) else _text(values).copy()
+        for at, values in enumerate(usual)
+    }
+    frame = pd.DataFrame(columns, pd.RangeIndex(len(rows)), copy=False)
+    frame.columns = _NAMES.view()  # an index of text is slow to build
     for name, values, dtype in [("chosen", chosen, "str"), ("positive", positive, "object")]:
         if any(each is not None for each in values):
             frame[name] = pd.Series(values, dtype=dtype)
@@ -99,7 +120,5 @@ def as_frame(rows: Sequence[Row]) -> pd.DataFrame:
 
 
 @lru_cache(256)
-def _without_scores(facts: tuple[tuple[Any, ...], ...]) -> pd.DataFrame:
-    """The table with zeros as scores. It is cached, as it takes longer than a small estimate."""
-    rows = [(scheme, 0.0, 0.0, 0.0, 0.0, *others) for scheme, *others in facts]
-    return pd.DataFrame(rows, columns=_COLUMNS)
+def _text(values: tuple[str | None, ...]) -> Any:
+    return pd.array(values, "str") if any(values) else np.array(values, object)
