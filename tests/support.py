@@ -12,7 +12,7 @@ from simlib.pipeline.raw_store import Store
 from simlib.pipeline.unit_names import Digests
 from simlib.results.write import write_outcomes
 from simlib.sampling.streams import Streams
-from simlib.scenario.catalog import Catalog
+from simlib.scenario.catalog import built_in_catalog
 from simlib.scenario.entries import expand
 
 STREAMS = Streams("abc", range(1))
@@ -33,7 +33,7 @@ def dealt(cases, settings):
 
 
 def kind(family, written):
-    return expand(family, written, Catalog())[0].kind
+    return expand(family, written, built_in_catalog())[0].kind
 
 
 def batch(X, y, classes=0):

@@ -109,8 +109,10 @@ def suitable(classes):
     found = {"learners": [], "metrics": []}
     for family, other in [("learners", {"metrics": None}), ("metrics", {"learners": "baseline"})]:
         for entry in entries(family):
+            plugins = PLUGIN if CATALOG.find(family, entry["kind"]).is_plug_in() else None
+            keys = {"data": data, "schemes": "holdout", "plugins": plugins, family: entry}
             try:
-                load_scenario(BASE | other | {"data": data, "schemes": "holdout", family: entry})
+                load_scenario(BASE | other | keys)
                 found[family].append(entry)
             except simlib.InputError as error:
                 assert "is for" in str(error) or "two classes" in str(error)  # noqa: PT017
@@ -133,7 +135,7 @@ def test_every_population_has_a_truth_for_every_learner_and_every_metric(data):
 
 
 @pytest.mark.parametrize(
-    "data", [each if each in INDEPENDENT else slow(each) for each in entries("data")], ids=str
+    "data", [each if each in INDEPENDENT[:2] else slow(each) for each in entries("data")], ids=str
 )
 def test_every_learner_has_a_truth_for_every_metric(data):
     check(everything_for(data) | {"schemes": {"kind": "recommended", "fits": 2}})

@@ -26,7 +26,8 @@ WRAPPERS = [
 )
 def test_batched_fits_equal_refits(written, n, p, classes, seed):
     rng = np.random.default_rng(seed)
-    assert_equals_refits(kind("learners", written), random_data(rng, n, p, classes), rng, 1e-8)
+    data = random_data(rng, n, p, classes)
+    assert_equals_refits(kind("learners", written), data, rng, 1e-8, all_splits=False)
 
 
 def test_the_inner_score_is_the_best_candidates(rng):

@@ -18,7 +18,7 @@ from contextlib import suppress
 from pathlib import Path
 from unittest.mock import patch
 
-MODULES = ["simlib.cli", "simlib.pipeline.for_rules", "sklearn.base", "snakemake.cli"]
+MODULES = ["simlib.cli", "simlib.pipeline.for_rules", "sklearn.base", "smart_open", "snakemake.cli"]
 SCENARIO = "{n: 12, replicates: 2, data: sine, learners: [baseline, ols], schemes: [loo, kfold]}"
 
 
