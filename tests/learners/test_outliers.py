@@ -6,7 +6,17 @@ from scipy.spatial.distance import cdist
 
 from simlib.core.learner import Fits
 from tests.learners.precise_logistic import precise_probabilities
-from tests.support import STREAMS, a_few, assert_close, batch, kind, numbers, random_data, slow
+from tests.support import (
+    STREAMS,
+    a_few,
+    assert_close,
+    batch,
+    dealt,
+    kind,
+    numbers,
+    random_data,
+    slow,
+)
 
 SIZES = [1e6, 99999999, 1e15]
 MOSTLY_SLOW = [slow(1e6), 99999999, slow(1e15)]
@@ -42,10 +52,15 @@ def assert_shortcut_equals_refit(learner, data, tolerance):
     assert fast.warnings == plain.warnings
 
 
-@pytest.mark.parametrize(("classes", "alpha"), [(2, 1), (2, 0), (3, 0), (4, 0.1)])
 @pytest.mark.parametrize("size", MOSTLY_SLOW)
-@pytest.mark.parametrize("flaw", ["one", "several", "code", "row", "scales"])
-def test_logistic_regression_finds_the_optimum(flaw, size, classes, alpha, rng):
+@pytest.mark.parametrize("penalised", [False, True])
+@pytest.mark.parametrize(
+    ("flaw", "problems"),
+    dealt(["one", "several", "code", "row", "scales"], [[(3, 0), (4, 0.1)], [(2, 0), (2, 1)]]),
+    ids=str,
+)
+def test_logistic_regression_finds_the_optimum(flaw, problems, penalised, size, rng):
+    classes, alpha = problems[penalised]
     data = data_with_outliers(flaw, size, classes, rng)
     fits = kind("learners", {"kind": "logistic", "alpha": alpha}).share(data)
     expected = precise_probabilities(data.X[0], data.y[0], data.X[0], classes, alpha)

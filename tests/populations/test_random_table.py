@@ -56,7 +56,7 @@ def test_recipes_span_what_the_docs_say():
     assert 60 < sum(each.noise_df is not None for each in recipes) < 90
 
 
-@pytest.mark.parametrize("outcome", ["regression", slow("classification")])
+@pytest.mark.parametrize("outcome", [slow("regression"), "classification"])
 def test_a_kept_holdout_has_no_bias_where_a_refitted_one_has(outcome):
     """So the sampled truth agrees with drawn rows, too."""
     half = {"kind": "holdout", "test_fraction": 0.5}

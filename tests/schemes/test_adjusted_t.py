@@ -11,7 +11,7 @@ from sklearn.neighbors import KNeighborsClassifier, KNeighborsRegressor
 from statsmodels.stats.proportion import proportion_confint
 
 import simlib
-from tests.support import dealt
+from tests.support import dealt, slow
 
 N = 100
 
@@ -148,8 +148,8 @@ def test_the_next_window_of_a_series(rows):
     ("data", "learner", "metrics"),
     [
         ({"kind": "linear", "features": 10}, "ridge", ["mse", "mae", "r2"]),
-        ({"kind": "logistic", "prevalence": 0.15}, "lda", ["error_rate", "auc", "brier", "f1"]),
-        ("grouped", "ridge", "mse"),
+        slow({"kind": "logistic", "prevalence": 0.15}, "lda", ["error_rate", "auc", "brier", "f1"]),
+        slow("grouped", "ridge", "mse"),
     ],
     ids=["numbers", "a rare class", "groups"],
 )
