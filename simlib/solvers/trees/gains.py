@@ -9,9 +9,9 @@ from numpy.typing import NDArray
 
 from simlib.compiling.decorators import leaf, routine
 from simlib.compiling.inlining import never_inline
+from simlib.compiling.simd.gathers import add_elements
 from simlib.compiling.simd.lanes import Lanes, spread, where_less
 from simlib.core.arrays import Floats, Ints
-from simlib.solvers.trees.intrinsics import add_elements
 from simlib.solvers.trees.tree_data import Rows
 
 _Terms = tuple[Floats, NDArray[np.uint8], Floats, int]  # `centred`, `mass`, `inverse`, total mass

@@ -4,7 +4,7 @@ import numpy as np
 
 from simlib.compiling.decorators import routine
 from simlib.compiling.inlining import never_inline
-from simlib.solvers.trees.intrinsics import copy_block
+from simlib.compiling.simd.gathers import copy_block
 from simlib.solvers.trees.tree_data import BLOCK, Marks, Rows
 
 # For each mask, the positions of its ones and then of its zeros.
