@@ -177,13 +177,20 @@ def _separated_logits(classes: int) -> Floats:
     return np.pad(full.beta[0] @ full.design[0, :, :classes], [(1, 0), (0, 0)]).T
 
 
+def _interpolate(classes: int, p: int, K: Floats, weights: Ints, y: Ints) -> Duals:
+    found = interpolate(K, np.arange(len(K)), weights, _separated_logits(classes)[y], p + 1, True)
+    found.solved[:] &= (weights[:, None] @ np.eye(classes)[y])[:, 0].all(axis=1)
+    return found
+
+
 class _LogisticFits(SoftmaxFits):
     learner: Logistic
 
     def __init__(self, learner: Logistic, data: Datasets) -> None:
         super().__init__(learner, data)
         self._wide = learner.alpha == 0 and data.features >= data.n
-        self._solver = ScaledSolver(data, False, self._interpolate)
+        # A bound method would make a cycle, and keep the arrays until a garbage collection.
+        self._solver = ScaledSolver(data, False, partial(_interpolate, data.classes, data.features))
 
     @cached_property
     def _all(self) -> _FullFits:
@@ -239,14 +246,6 @@ class _LogisticFits(SoftmaxFits):
             np.copyto(logits, found, where=np.repeat(wanted, np.diff(splits.test_start))[:, None])
             unsolved &= ~wanted | (status == FAILED)
             unsolved[status == SEPARATED] = self._note_separation(dataset[status == SEPARATED])
-
-    def _interpolate(self, K: Floats, weights: Ints, y: Ints) -> Duals:
-        classes, p = self.data.classes, self.data.features
-        found = interpolate(
-            K, np.arange(len(K)), weights, _separated_logits(classes)[y], p + 1, True
-        )
-        found.solved[:] &= (weights[:, None] @ np.eye(classes)[y])[:, 0].all(axis=1)
-        return found
 
     def quick_discriminants(self) -> tuple[Floats, Flags]:
         if self._wide:

@@ -64,7 +64,7 @@ def test_a_cut_series_keeps_its_horizon(rng):
 
 def test_a_wide_table_needs_no_square_of_its_width(rng):
     frame = pd.DataFrame(rng.normal(size=(57, 2500))).assign(y=np.arange(57) % 3 == 0)
-    simlib.advise(frame, "y", budget=3)  # so that compiling and first imports are not counted
+    simlib.advise(frame.iloc[:, -100:], "y")  # compiles
     tracemalloc.start()
     advice = simlib.advise(frame, "y", budget=3)
     peak = tracemalloc.get_traced_memory()[1]

@@ -1,6 +1,7 @@
-"""With far more features than rows, memory grows with rows x features."""
+"""With far more features than rows, memory grows with rows x features, and is soon freed."""
 
 import tracemalloc
+import weakref
 
 import numpy as np
 import pytest
@@ -56,3 +57,24 @@ def test_of_thousands_of_tied_features_the_first_enters(rng):
     found = kind("learners", {"kind": "lasso", "alpha": 0.02}).share(wide).linear().slopes[0]
     theirs = Lasso(0.02, tol=1e-14).fit(data.X[0], data.y[0]).coef_
     np.testing.assert_allclose(found, np.pad(theirs, (0, 19_996)), atol=1e-9)
+
+
+@pytest.mark.parametrize("p", [4, 60])
+@pytest.mark.parametrize(
+    ("written", "classes"),
+    [
+        *[(name, 0) for name in ("ols", "ridge", "lasso", "knn", "tree", "boosting")],
+        *[(name, 3) for name in ("lda", "logistic", {"kind": "logistic", "l1_ratio": 1})],
+    ],
+    ids=str,
+)
+def test_fits_are_freed_without_a_garbage_collection(written, classes, p, rng):
+    """Jobs collect seldom, so a cycle of references would keep many batches' arrays."""
+    data, learner = random_data(rng, 30, p, classes), kind("learners", written)
+    splits = kind("schemes", "kfold").splits(data, STREAMS)
+    learner.share(data).held_out(splits)  # compiling makes cycles of its own
+    fits = learner.share(data)
+    fits.held_out(splits)
+    alive = weakref.ref(fits)
+    del fits
+    assert alive() is None
